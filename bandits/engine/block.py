@@ -1,0 +1,67 @@
+"""A block of lanes that shares its luck, moved on by whichever exact method is faster."""
+
+import time
+from collections.abc import Iterator, Sequence
+
+from bandits.engine import lockstep
+from bandits.engine.lanes import Lanes
+from bandits.engine.lookahead import LookAhead
+from bandits.engine.luck import Luck
+from bandits.engine.rehearsal import Rehearsal
+from bandits.engine.window import Window
+from bandits.policies.contract import Policy, is_built_in
+from bandits.policies.hurdle import HurdlePolicy
+from bandits.problem import Problem
+
+_LOCKSTEP_SECONDS, _LOCKSTEP_FLOATS = 0.02, 2**18
+_FIRST_TRIAL, _PATIENCE = 256, 6
+
+
+class Block:
+    """Looking ahead wins when stints are long, and lockstep when they are short.
+
+    Both make the same pulls, so the stopwatch may decide. A window that turns out slower than
+    lockstep is followed by enough lockstep to make the loss a small share of the whole.
+    """
+
+    def __init__(self, cases: Sequence[tuple[Policy, Problem]], seed: int, runs: range) -> None:
+        policy, problem = cases[0]
+        self.lanes = Lanes.start(cases, len(runs))
+        self.t = 0
+        self._luck = Luck(seed, runs, policy.draws(problem.arms))
+        self._window: type[Window] = LookAhead if isinstance(policy, HurdlePolicy) else Rehearsal
+        self._longest = max(1, self._window.longest(self.lanes, self._luck))
+        self._lockstep_until = _FIRST_TRIAL + problem.arms if is_built_in(policy) else float("inf")
+        self._step_seconds = _LOCKSTEP_SECONDS
+        self._span = 0
+
+    def advance(self, stop: int) -> Iterator[float]:
+        """Go on to pull `stop`, yielding the lanes' mean t at short intervals."""
+        while self.t < stop:
+            if self.t < self._lockstep_until:
+                self._lockstep(int(min(stop, self._lockstep_until)) - self.t)
+                yield self.t
+            else:
+                yield from self._look_ahead(stop - self.t)
+
+    def _lockstep(self, most: int) -> None:
+        by_time = int(_LOCKSTEP_SECONDS / self._step_seconds)
+        by_memory = _LOCKSTEP_FLOATS // (len(self.lanes) * (1 + self._luck.width))
+        steps = max(1, min(most, by_time, by_memory))
+        began = time.perf_counter()
+        lockstep.advance(self.lanes, self.t, steps, self._luck)
+        self._step_seconds = (time.perf_counter() - began + 1e-6) / steps
+        self.t += steps
+
+    def _look_ahead(self, most: int) -> Iterator[float]:
+        span = max(self._span, self.t // 16, 64)
+        steps = min(most, self._longest, span)
+        seconds, began = 0.0, time.perf_counter()
+        for made in self._window(self.lanes, self.t, steps).cross(self._luck):
+            seconds += time.perf_counter() - began
+            yield self.t + made
+            began = time.perf_counter()
+        self.t += steps
+        lost = seconds / self._step_seconds - steps
+        self._span = min(4 * span, 4 * self.t) if lost < 0 else 0
+        self._lockstep_until = self.t + int(_PATIENCE * max(0.0, lost))

@@ -1,0 +1,150 @@
+"""The fast path: iterate over changes of arm, not over pulls.
+
+A round chooses each lane's arm with the policy's own scores, and then makes every further pull
+of that arm that is certain. A stint that ends too soon costs only time, because the next round
+chooses exactly again.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import cast
+
+import numpy as np
+
+from bandits.arrays import Floats, Ints
+from bandits.engine.lanes import Lanes, best_arms, flat, rows
+from bandits.engine.luck import Luck
+from bandits.engine.tape import LOOK, Tape, running_wins, wins_in
+from bandits.engine.window import Window
+from bandits.policies.greedy import RandomlyExploring
+from bandits.policies.hurdle import HurdlePolicy, Lead
+
+ROUNDING = 1e-9
+"""A lead is certain only beyond this share of a score, which is far more than floats lose."""
+
+_SLOPE_STEPS, _SLACK_STEPS = 256, 8
+_TAPE_BITS, _NOISE_FLOATS = 2**26, 2**22
+
+
+class LookAhead(Window):
+    """For a `HurdlePolicy`."""
+
+    def __init__(self, home: Lanes, done: int, steps: int) -> None:
+        super().__init__(home, done, steps)
+        self.reach: Ints = np.full(len(home), 2 * LOOK)
+        self.explorations: Explorations | None = None
+
+    @staticmethod
+    def longest(lanes: Lanes, luck: Luck) -> int:
+        by_tape = _TAPE_BITS // (luck.runs * len(np.unique(lanes.means)))
+        return min(by_tape, _NOISE_FLOATS // luck.runs if luck.width else by_tape, 2**18)
+
+    def draw(self, luck: Luck) -> Iterator[None]:
+        home = self.home
+        self.tape = Tape(luck.runs, home.means, self.steps)
+        self.origins = self.tape.origins(home.run, home.means)
+        yield from self.tape.record(luck)
+        if isinstance(home.policy, RandomlyExploring):
+            t = np.arange(self.done + 1.0, self.done + self.steps + 1)
+            self.explorations = Explorations(self.steps)
+            yield from self.explorations.find(luck, home.policy.rate(t, home.means.shape[1]))
+
+    def keep(self, going: Ints) -> None:
+        super().keep(going)
+        self.origins, self.reach = rows(self.origins, going), self.reach[going]
+
+    def round(self) -> None:
+        counts, sums = flat(self.lanes.counts), flat(self.lanes.sums)
+        most = np.minimum(self.reach, self.steps - self.clock)
+        noise: Floats = np.empty((len(most), 0))
+        if self.explorations:
+            noise, calm = self.explorations.at(self.lanes.run, self.clock)
+            most = np.minimum(most, calm)
+        pulled, lead = self._choose(noise)
+        slack, slope = self._margin(lead, sums[pulled])
+        place = flat(self.origins)[pulled] + self.clock
+        stint, wins = certain_stint(self.tape, place, slack, slope, most)
+        counts[pulled] += stint
+        sums[pulled] += wins
+        self.clock += stint
+        self.reach = 4 * stint + 2 * LOOK  # A hurdle is sharpest when it is not much too long.
+
+    def _choose(self, noise: Floats) -> tuple[Ints, Lead]:
+        """The very choice that lockstep makes, as places in the flat arrays and as a `Lead`."""
+        counts, sums = self.lanes.counts, self.lanes.sums
+        t = (self.clock + (self.done + 1.0))[:, None]
+        scores = np.asfortranarray(self.lanes.policy.scores(counts, sums, t, noise))
+        arm = best_arms(scores)
+        pulled = arm * len(arm) + self.lane
+        flat(scores)[pulled] = 0.0  # No rival scores less, and a lone arm may as well face this.
+        rival, count = scores.max(axis=-1, keepdims=True), flat(counts)[pulled]
+        reach = self.reach.astype(float)
+        return pulled, Lead(counts, sums, t, arm[:, None], count[:, None], rival, reach[:, None])
+
+    def _margin(self, lead: Lead, wins: Floats) -> tuple[Floats, Floats]:
+        """The leader is chosen again after j pulls if slack + (its wins in them) > slope·j."""
+        start, end = cast(HurdlePolicy, self.lanes.policy).hurdle(lead)
+        allowance = ROUNDING * (lead.count + lead.reach + abs(end))
+        return wins - (start + allowance)[:, 0], ((end - start) / lead.reach)[:, 0]
+
+
+def certain_stint(
+    tape: Tape, place: Ints, slack: Floats, slope: Floats, most: Ints
+) -> tuple[Ints, Ints]:
+    """The pulls, up to `most`, until slack + wins > slope·pulls first may fail; and the wins.
+
+    Every rounding here lowers the slack or raises the slope, so a stint never runs too long.
+    """
+    # First, the pulls that the slack pays for even if every one of them fails.
+    slope = np.maximum(slope, 1e-9)
+    free = np.maximum(np.minimum(slack / slope, most - 1.0), 0.0).astype(np.int64)
+    free_wins, word = tape.read(place, free)
+    slack = slack + free_wins - slope * free
+    # Then up to LOOK more, one by one, against a line from a table. The 1 keeps bytes positive.
+    eighths = (np.minimum(np.maximum(slack + 1.0, 0.0), 128.0) * _SLACK_STEPS).astype(np.int64)
+    steepness = (np.minimum(slope, 2.0) * _SLOPE_STEPS).astype(np.int64)
+    line = _lines().take(steepness * _SLACK_STEPS + (eighths & 7), axis=0)
+    doubt = running_wins(word, eighths >> 3) <= line
+    seen = np.minimum(doubt.argmax(axis=-1) + 1, most - free)
+    return free + seen, free_wins + wins_in(word, seen)
+
+
+@cache
+def _lines() -> Ints:
+    """floor(1 + slope·j − fraction) for j = 1 … LOOK, a row for each slope and fraction of slack.
+
+    The last column, and the rows for a slope of 2 or more, are out of anyone's reach.
+    """
+    slope = np.arange(1, 2 * _SLOPE_STEPS + 2)[:, None, None] / _SLOPE_STEPS
+    fraction = np.arange(_SLACK_STEPS)[:, None] / _SLACK_STEPS
+    lines = (1 + slope * np.arange(1, LOOK + 1) - fraction).astype(np.uint8)
+    lines[-1] = lines[..., -1] = 255
+    return lines.reshape(-1, LOOK)
+
+
+class Explorations:
+    """The pulls of a window at which an ε policy explores, numbered `run * steps + clock`."""
+
+    def __init__(self, steps: int) -> None:
+        self._steps = steps
+
+    def find(self, luck: Luck, rate: float | Floats) -> Iterator[None]:
+        """Draw the noise, and keep only the numbers that are small enough to matter."""
+        pulls: list[Ints] = []
+        numbers: list[Floats] = []
+        for runs in luck.helpings(self._steps):
+            noise = luck.noise(self._steps, runs)[..., 0]
+            found = np.flatnonzero(noise <= rate)
+            pulls.append(found + runs.start * self._steps)
+            numbers.append(noise.reshape(-1)[found])
+            yield
+        self._pulls = np.concatenate([*pulls, [2**62, 2**62]])
+        self._numbers = np.concatenate([*numbers, [1.0]])
+
+    def at(self, run: Ints, clock: Ints) -> tuple[Floats, Ints]:
+        """Each lane's noise, with 1 for any that exploits, and the pulls until it next explores."""
+        now = run * self._steps + clock
+        index = self._pulls.searchsorted(now)
+        exploring = self._pulls[index] == now
+        noise = np.where(exploring, self._numbers[index], 1.0)
+        return noise[:, None], self._pulls[index + exploring] - now

@@ -1,0 +1,1 @@
+"""The contract that a policy follows, and one file for each family."""

@@ -1,0 +1,116 @@
+"""Policies that trust the empirical means, and explore by chance, by optimism or by schedule."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from bandits import limits
+from bandits.arrays import Floats
+from bandits.policies.contract import Time, check_parameter
+from bandits.policies.hurdle import HurdlePolicy, Lead
+
+
+class RandomlyExploring(HurdlePolicy):
+    """With probability ε a uniformly random arm, and otherwise the highest μ̂."""
+
+    @abstractmethod
+    def rate(self, t: Time, arms: int) -> float | Floats:
+        """ε at pull t."""
+
+    def draws(self, arms: int) -> int:
+        return 1
+
+    def scores(self, counts: Floats, sums: Floats, t: Time, noise: Floats) -> Floats:
+        # One uniform u does both jobs: u < ε explores, and then u/ε, again uniform, picks the arm.
+        # With u ≥ ε it picks a number past the last arm. A score of 2 beats every mean.
+        arms = counts.shape[-1]
+        picked = np.floor(noise / np.maximum(self.rate(t, arms), 1e-300) * arms)
+        return np.where(picked == np.arange(arms), 2.0, sums / counts)
+
+    def hurdle(self, lead: Lead) -> tuple[Floats, Floats]:
+        # Not `lead.rival`: that is the best other mean only if this pull did not explore.
+        others = np.arange(lead.counts.shape[-1]) != lead.arm
+        rival = (others * lead.sums / lead.counts).max(axis=-1, keepdims=True)
+        return rival * lead.count, rival * (lead.count + lead.reach)
+
+
+@dataclass(frozen=True)
+class EpsilonGreedy(RandomlyExploring):
+    """Explore with the same probability ε for ever. Sutton and Barto (2018), section 2.2."""
+
+    epsilon: float = 0.1
+
+    def __post_init__(self) -> None:
+        check_parameter(self, "epsilon", high=1)
+
+    def rate(self, t: Time, arms: int) -> float:
+        return self.epsilon
+
+
+@dataclass(frozen=True)
+class DecayingEpsilonGreedy(RandomlyExploring):
+    """ε = min(1, c·K / (d²·t)), where d is a guess at the smallest gap.
+
+    Auer, Cesa-Bianchi and Fischer (2002), figure 3.
+    """
+
+    c: float = 1.0
+    d: float = 0.3
+
+    def __post_init__(self) -> None:
+        check_parameter(self, "c")
+        check_parameter(self, "d", low=limits.MIN_POSITIVE)
+
+    def rate(self, t: Time, arms: int) -> Floats:
+        return np.asarray(np.minimum(1.0, self.c * arms / (self.d * self.d * t)))
+
+
+@dataclass(frozen=True)
+class OptimisticGreedy(HurdlePolicy):
+    """The highest (S + initial·pseudo_count) / (N + pseudo_count), from the first pull on.
+
+    Each arm starts as if it had paid `initial` on `pseudo_count` pulls.
+    After Sutton and Barto (2018), section 2.6.
+    """
+
+    initial: float = 1.0
+    pseudo_count: float = 10.0
+    warm_up: ClassVar[bool] = False
+
+    def __post_init__(self) -> None:
+        check_parameter(self, "initial")
+        check_parameter(self, "pseudo_count", low=limits.MIN_POSITIVE)
+
+    def scores(self, counts: Floats, sums: Floats, t: Time, noise: Floats) -> Floats:
+        return (sums + self.initial * self.pseudo_count) / (counts + self.pseudo_count)
+
+    def hurdle(self, lead: Lead) -> tuple[Floats, Floats]:
+        # Rounding grows with the imagined pulls too, and the engine allows only for real ones.
+        rival = lead.rival + 1e-12 * abs(lead.rival)
+        start = rival * (lead.count + self.pseudo_count) - self.initial * self.pseudo_count
+        return start, start + rival * lead.reach
+
+
+@dataclass(frozen=True)
+class ExploreThenCommit(HurdlePolicy):
+    """Pull the arms in turn, m times each, then keep to the one that was best.
+
+    Lattimore and Szepesvári (2020), chapter 6.
+    """
+
+    m: int = 100
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "m", limits.whole("m", self.m, 1, limits.MAX_HORIZON))
+
+    def scores(self, counts: Floats, sums: Floats, t: Time, noise: Floats) -> Floats:
+        # The counts remember the commitment: no other arm is ever pulled more than m times.
+        exploring = counts.min(axis=-1, keepdims=True) < self.m
+        return np.where(exploring, -counts, 2 * (counts - self.m) + sums / counts)
+
+    def hurdle(self, lead: Lead) -> tuple[Floats, Floats]:
+        exploring = lead.counts.min(axis=-1, keepdims=True) < self.m
+        needed = np.where(exploring, lead.count + lead.reach + 1, -1.0)  # Never, or always.
+        return needed, needed

@@ -1,0 +1,68 @@
+"""UCB1, and the relatives that change only its bonus."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandits.arrays import Floats
+from bandits.policies.contract import Time, check_parameter
+from bandits.policies.hurdle import ConcaveIndex, Lead
+
+
+@dataclass(frozen=True)
+class UCB1(ConcaveIndex):
+    """μ̂ + sqrt(c·ln t / N). Auer, Cesa-Bianchi and Fischer (2002) prove their bound for c = 2."""
+
+    c: float = 2.0
+
+    def __post_init__(self) -> None:
+        check_parameter(self, "c")
+
+    def bonus(self, counts: Floats, sums: Floats, t: Time) -> Floats:
+        return np.sqrt(self.c * np.log(t) / counts)
+
+    def hurdle(self, lead: Lead) -> tuple[Floats, Floats]:
+        # Sharper than the general hurdle. sqrt(ln t) is concave, so in j pulls no rival grows by
+        # more than the factor 1 + j / (2t·ln t). The successes that match that score,
+        # (N + j)·rival(j) − sqrt(c·ln t·(N + j)), are convex in j and so below their chord.
+        log = np.log(lead.t)
+        width, later = self.c * log, lead.count + lead.reach
+        risen = lead.rival * (1 + lead.reach / (2 * lead.t * log))
+        start = lead.count * lead.rival - np.sqrt(width * lead.count)
+        return start, later * risen - np.sqrt(width * later)
+
+
+@dataclass(frozen=True)
+class UCB1Tuned(ConcaveIndex):
+    """μ̂ + sqrt((ln t / N)·min(¼, V + sqrt(2·ln t / N))), with V = μ̂(1 − μ̂).
+
+    Auer, Cesa-Bianchi and Fischer (2002), section 4.
+    """
+
+    def bonus(self, counts: Floats, sums: Floats, t: Time) -> Floats:
+        mean, rate = sums / counts, np.log(t) / counts
+        return np.sqrt(rate * np.minimum(0.25, mean * (1 - mean) + np.sqrt(2 * rate)))
+
+
+@dataclass(frozen=True)
+class UCBV(ConcaveIndex):
+    """μ̂ + sqrt(2V·ln t / N) + 3·ln t / N, with V = μ̂(1 − μ̂).
+
+    Audibert, Munos and Szepesvári (2009).
+    """
+
+    def bonus(self, counts: Floats, sums: Floats, t: Time) -> Floats:
+        mean, rate = sums / counts, np.log(t) / counts
+        return np.sqrt(2 * mean * (1 - mean) * rate) + 3 * rate
+
+
+@dataclass(frozen=True)
+class MOSS(ConcaveIndex):
+    """μ̂ + sqrt(max(0, ln(t / (K·N))) / N).
+
+    Audibert and Bubeck (2009), with t in place of the horizon: the anytime form.
+    """
+
+    def bonus(self, counts: Floats, sums: Floats, t: Time) -> Floats:
+        shortfall: Floats = np.maximum(0.0, np.log(t / (counts.shape[-1] * counts)))
+        return np.sqrt(shortfall / counts)

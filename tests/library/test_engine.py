@@ -1,0 +1,152 @@
+"""Every way of making pulls makes the same pulls."""
+
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import bandits as b
+from bandits.engine import lockstep
+from bandits.engine.lanes import Lanes, best_arms
+from bandits.engine.lookahead import LookAhead
+from bandits.engine.luck import Luck
+from bandits.engine.rehearsal import Rehearsal
+from bandits.experiments.regret import Checkpoint, RegretSpec, measure
+from bandits.policies.catalogue import BUILT_IN
+from bandits.policies.hurdle import HurdlePolicy
+from bandits.problem import Problem
+
+EASY = b.PRESETS["easy"]
+seeded = settings(derandomize=True, deadline=None, database=None)
+
+mean = st.sampled_from([0, 1, 0.5, 0.01, 0.99]) | st.floats(0, 1)
+problems = st.lists(mean, min_size=1, max_size=7) | st.just(list(np.linspace(0, 1, 40)))
+policies = st.one_of(
+    st.builds(b.ucb1, st.sampled_from([0, 0.05, 0.5, 2, 50, 1e12]) | st.floats(0, 4)),
+    st.builds(b.epsilon_greedy, st.sampled_from([0, 0.01, 0.5, 1])),
+    st.builds(b.decaying_epsilon_greedy, st.sampled_from([0, 0.1, 1]), st.floats(0.1, 1)),
+    st.builds(
+        b.optimistic_greedy,
+        st.sampled_from([0, 0.5, 1, 5, 1e12]),
+        st.sampled_from([1e-12, 0.5, 10, 1e12]),
+    ),
+    st.builds(b.explore_then_commit, st.integers(1, 60)),
+    st.sampled_from([b.kl_ucb(), b.ucb1_tuned(), b.ucb_v(), b.moss(), b.thompson()]),
+)
+
+
+def start(policy, means, runs, seed):
+    lanes = Lanes.start([(policy, Problem(means))], runs)
+    return lanes, Luck(seed, range(runs), policy.draws(len(means)))
+
+
+def in_lockstep(policy, means, horizon, runs, seed):
+    lanes, luck = start(policy, means, runs, seed)
+    lockstep.advance(lanes, 0, horizon, luck)
+    return lanes.counts
+
+
+@settings(seeded, max_examples=120)
+@given(
+    policies,
+    problems,
+    st.lists(st.sampled_from([1, 63, 64, 65, 128, 700]), min_size=1, max_size=4),
+    st.integers(0, 2**32 - 1),
+)
+def test_windows_equal_lockstep_at_every_edge(policy, means, windows, seed):
+    (fast, fast_luck), (plain, plain_luck) = (start(policy, means, 12, seed) for _ in range(2))
+    window = LookAhead if isinstance(policy, HurdlePolicy) else Rehearsal
+    done = len(means)
+    lockstep.advance(fast, 0, done, fast_luck)
+    lockstep.advance(plain, 0, done, plain_luck)
+    for steps in windows:
+        list(window(fast, done, steps).cross(fast_luck))
+        lockstep.advance(plain, done, steps, plain_luck)
+        done += steps
+        assert np.array_equal(fast.counts, plain.counts)
+        assert np.array_equal(fast.sums, plain.sums)
+
+
+@pytest.mark.parametrize("name", [name for name in BUILT_IN if name != "thompson"])
+def test_long_stints_equal_lockstep(name):
+    policy, means = BUILT_IN[name](), b.PRESETS["hard"]
+    lanes, luck = start(policy, means, 20, 1)
+    lockstep.advance(lanes, 0, 5, luck)
+    list(LookAhead(lanes, 5, 7995).cross(luck))
+    assert np.array_equal(lanes.counts, in_lockstep(policy, means, 8000, 20, 1))
+
+
+@settings(seeded, max_examples=40)
+@given(policies, problems, st.sampled_from([1, 3, 300, 1500]), st.integers(0, 99))
+def test_a_stepped_run_equals_its_row_of_simulate(policy, means, horizon, seed):
+    stops = [0, horizon // 2, horizon]
+    result = b.simulate(policy, means, horizon, 3, seed, stops)
+    assert np.array_equal(result["counts"], in_lockstep(policy, means, horizon, 3, seed))
+    run = b.Run(policy, means, seed, run=2)
+    for column, t in enumerate(stops):
+        run.seek(t)
+        assert run.regret == result["regret"][2, column]
+    assert np.array_equal(run.counts, result["counts"][2])
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_each_decision_is_the_pull_that_follows_across_a_page(name):
+    run = b.Run(BUILT_IN[name](), EASY, seed=7)
+    run.seek(4300)
+    times = [*range(40), *range(4080, 4120)]
+    assert [run.decision(t).arm for t in times] == run.arms[times].tolist()
+    assert np.array_equal(run.counts, b.simulate(run.policy, EASY, 4300, 1, 7)["counts"][0])
+
+
+def test_results_depend_on_neither_batch_nor_block_nor_checkpoints():
+    kinds = [b.ucb1(0.1), b.ucb1(2), b.epsilon_greedy(0.01), b.thompson()]
+    kinds += [b.explore_then_commit(3), b.explore_then_commit(9)]
+    specs = [RegretSpec(p, Problem(m), 3000, 9, 5) for p in kinds for m in (EASY, (0.3, 0.1))]
+    specs.append(RegretSpec(b.ucb1(1), Problem(b.PRESETS["hard"]), 3000, 9, 5))
+    with patch("bandits.engine.batch._BLOCK_RUNS", 4):
+        together = list(measure(specs))[-1].results
+    halves = [list(measure(specs, runs))[-1].results for runs in (range(4), range(4, 9))]
+    for spec in specs:
+        alone = b.simulate(spec.policy, spec.problem.means, 3000, 9, 5)["regret"][:, 0]
+        assert np.array_equal(together[spec][-1].regret, alone)
+        assert np.array_equal(Checkpoint.join([half[spec][-1] for half in halves]).regret, alone)
+
+
+def test_both_ways_to_find_the_best_arm_break_ties_downwards():
+    scores = np.asfortranarray(np.random.default_rng(0).integers(0, 3, (500, 200)).astype(float))
+    assert np.array_equal(best_arms(scores), scores.argmax(axis=1))
+
+
+def test_checkpoints_keep_the_order_given():
+    regret = b.simulate(b.ucb1(), [0.2, 0.7], 50, 2, 0, [50, 1, 1, 0])["regret"]
+    assert regret[0, 1:].tolist() == pytest.approx([0.5, 0.5, 0])
+    assert (regret[:, 0] > 0.5).all()
+
+
+def test_either_best_arm_is_right():
+    counts = np.array([[1, 8, 1], [8, 1, 1], [2, 2, 6], [4, 2, 4]])
+    assert Checkpoint.of(10, Problem([0.7, 0.7, 0.2]), counts).wrong == 1
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"means": [0.5, 1.2]},
+        {"means": [float("nan")]},
+        {"means": []},
+        {"means": [0.5] * 201},
+        {"T": 0},
+        {"T": 2.5},
+        {"T": 10**8 + 1},
+        {"n_runs": 10**5 + 1},
+        {"T": 10**8, "n_runs": 1001},
+        {"seed": -1},
+        {"seed": 2**32},
+        {"checkpoints": [11]},
+    ],
+)
+def test_bad_values_are_refused(change):
+    with pytest.raises(ValueError, match="must be"):
+        b.simulate(**{"policy": b.ucb1(), "means": EASY, "T": 10, "n_runs": 1, "seed": 0} | change)

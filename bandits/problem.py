@@ -46,7 +46,8 @@ class Problem:
     @property
     def gaps(self) -> Floats:
         """Δ = μ* − μ for each arm."""
-        return np.subtract(max(self.means), np.array(self.means), dtype=float)
+        means: Floats = np.array(self.means)
+        return max(self.means) - means
 
     @property
     def best(self) -> Bools:

@@ -113,8 +113,10 @@ class Run:
         target = limits.whole("t", t, 0, limits.MAX_STEPS)
         self._history.undo_after(target)
         while self._history.length < target:
-            self._history.extend(target)
-            self._t = min(target, self._history.length)
+            try:
+                self._history.extend(target)
+            finally:  # If a policy fails, the run stands just before the pull it could not choose.
+                self._t = min(target, self._history.length)
             yield self._t
         self._t = target
 

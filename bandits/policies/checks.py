@@ -50,11 +50,11 @@ def checked(policy: Policy, method: Callable[..., Any], counts: Floats, *rest: A
         with np.errstate(all="ignore"):
             scores = np.asarray(method(*arguments), float)
     except (Exception, SystemExit) as error:
-        raise _raised(policy, error) from error
+        raise raised(type(policy), error) from error
     if scores.shape != counts.shape:
-        raise PolicyError("shape", *_place(policy), f"{scores.shape} ≠ {counts.shape}")
+        raise PolicyError("shape", *_place(type(policy)), f"{scores.shape} ≠ {counts.shape}")
     if np.isnan(scores).any():
-        raise PolicyError("nan", *_place(policy))
+        raise PolicyError("nan", *_place(type(policy)))
     return scores
 
 
@@ -68,17 +68,17 @@ def check_policy(policy: Policy) -> None:
     try:
         draws = limits.whole("draws", policy.draws(arms), 0, 1000)
     except Exception as error:
-        raise _raised(policy, error) from error
+        raise raised(type(policy), error) from error
     for pulls in (0, 9, 60):
         counts = rng.multinomial(pulls, [1 / arms] * arms, runs) + policy.warm_up
         sums, t = rng.binomial(counts, 0.5).astype(float), int(counts[0].sum()) + 1
         seen, noise = counts.astype(float), rng.random((runs, draws))
         scores = score(seen, sums, t, noise).copy()
         if any(not np.array_equal(scores, score(seen, sums, t, noise)) for _ in range(20)):
-            raise PolicyError("unrepeatable", *_place(policy))
+            raise PolicyError("unrepeatable", *_place(type(policy)))
         alone = [score(seen[[run]], sums[[run]], t, noise[[run]])[0] for run in range(runs)]
         if not np.allclose(scores, alone, rtol=1e-12, atol=0):
-            raise PolicyError("mixed", *_place(policy))
+            raise PolicyError("mixed", *_place(type(policy)))
 
 
 def _read_only(array: Floats) -> Floats:
@@ -87,15 +87,16 @@ def _read_only(array: Floats) -> Floats:
     return view
 
 
-def _place(policy: Policy) -> tuple[str, int]:
+def _place(kind: type[Policy]) -> tuple[str, int]:
     """The file and first line of the method that the policy's author wrote."""
-    inherits_scores = isinstance(policy, IndexPolicy) and type(policy).scores is IndexPolicy.scores
-    method = inspect.unwrap(getattr(policy, "bonus" if inherits_scores else "scores"))
-    return method.__code__.co_filename, method.__code__.co_firstlineno
+    method = getattr(kind, "bonus" if kind.scores is IndexPolicy.scores else "scores")
+    code = getattr(inspect.unwrap(method), "__code__", None)
+    return (code.co_filename, code.co_firstlineno) if code else (kind.__name__, 1)
 
 
-def _raised(policy: Policy, error: BaseException) -> PolicyError:
-    file, line = _place(policy)
+def raised(kind: type[Policy], error: BaseException) -> PolicyError:
+    """An exception from a policy's code, placed at the last line of that code that it passed."""
+    file, line = _place(kind)
     for frame in traceback.extract_tb(error.__traceback__):
         if Path(frame.filename) == Path(file):
             line = frame.lineno or line

@@ -1,0 +1,63 @@
+"""From parsed flags to a report or a running app. All input is checked before anything shows."""
+
+import os
+import sys
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from tui import i18n, plain
+from tui.config import flags as flag_rules
+from tui.config.settings import Settings
+from tui.errors import describe
+from tui.i18n import InputError
+
+if TYPE_CHECKING:
+    from tui.session import Session
+
+
+def launch(report: str | None, flags: dict[str, Any]) -> int:
+    try:
+        if report:
+            from tui.reports import command
+
+            command.run(report, flags)
+            return 0
+        session = open_session(flags)
+    except ValueError as error:
+        raise InputError("plain", what=describe(error)) from error
+    if not _has_terminal():
+        raise InputError("no_terminal")
+    from tui import terminal
+    from tui.app import BanditsApp
+
+    return terminal.run(BanditsApp(session))
+
+
+def open_session(flags: dict[str, Any]) -> "Session":
+    from tui import state
+    from tui.lessons.presenter import Presenter
+    from tui.session import Session
+
+    flag_rules.load_policies(flags)  # First, since a lesson or the saved state may name them.
+    saved = state.Saved(Settings(lang=i18n.language()))
+    if "resume" in flags:
+        saved = state.load(saved.settings)
+    tab = flags.get("tab", saved.settings.tab)
+    settings = replace(flag_rules.apply(saved.settings, flags, [tab]), tab=tab)
+    i18n.use(settings.lang)
+    plain.use_ascii(settings.ascii)
+    presenter = saved.presenter
+    if "lesson" in flags:
+        presenter = Presenter.open(flags["lesson"], resumed=presenter)
+    session = Session(settings, presenter)
+    if "lesson" in flags and presenter.scene is None:
+        session.next_scene()
+    session.message = saved.warning
+    return session
+
+
+def _has_terminal() -> bool:
+    if "web" in os.environ.get("TEXTUAL_DRIVER", ""):  # `textual serve` talks through pipes.
+        return True
+    streams = sys.stdin, sys.stdout, sys.stderr
+    return all(s and s.isatty() for s in streams) and os.environ.get("TERM") != "dumb"

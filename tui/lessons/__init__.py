@@ -1,0 +1,1 @@
+"""Lessons: reading them, presenting them, and handing them out. The built-in ones are here too."""

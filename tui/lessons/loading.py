@@ -1,0 +1,162 @@
+"""Reading a lesson file, and checking the whole of it. Nothing in it is ever run."""
+
+import re
+import tomllib
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from bandits import limits
+from tui.config import fields
+from tui.config.settings import DEFAULTS, Hoeffding, Live, Setup
+from tui.errors import describe
+from tui.i18n import LANGUAGES, InputError, tr, unknown
+from tui.lessons.model import FIGURE, Lesson, Scene, Words
+from tui.reports import hoeffding, pulls, study, trace
+
+BUILT_IN = ("lecture", "beyond")
+VERSION = 1
+MOST_BYTES = 1_000_000
+
+_TEXTS = ("title", "text", "question", "answer")
+_STAGING = ("tab", "hide_truth", "row", "picture")
+_SETTINGS = dict.fromkeys(key for setup in DEFAULTS.values() for key in fields.keys(setup))
+_LINE_BREAK = re.compile(r"(?<=[\u2e80-\uffef])\s*\n\s*(?=[\u2e80-\uffef])")
+
+Value = TypeVar("Value")
+
+
+def load(source: str) -> Lesson:
+    """`source` is a built-in lesson's name, or a path."""
+    built_in = source in BUILT_IN
+    path = Path(__file__).with_name(f"{source}.toml") if built_in else Path(source).expanduser()
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise InputError("cannot_read", file=source, why=describe(error)) from error
+    try:
+        return _lesson(source if built_in else str(path.absolute()), _document(data))
+    except ValueError as error:
+        raise InputError("in_file", file=source, what=describe(error)) from error
+
+
+def _document(data: bytes) -> dict[str, Any]:
+    if len(data) > MOST_BYTES:
+        raise InputError("lesson_size")
+    try:
+        return tomllib.loads(data.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise InputError("not_utf8") from error
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError("not_toml", why=error) from error
+
+
+def _lesson(source: str, document: dict[str, Any]) -> Lesson:
+    version = document.get("version")
+    if type(version) is int and version > VERSION:
+        raise InputError("lesson_newer", version=version, known=VERSION)
+    _check_keys(document, ("version", "title", "defaults", "scene"))
+    if type(version) is not int or version != VERSION:
+        raise InputError("lesson_version", known=VERSION)
+    defaults = _at("defaults", _defaults, document.get("defaults", {}))
+    tables = document.get("scene")
+    if not tables or not isinstance(tables, list):
+        raise InputError("no_scenes")
+    scenes = [
+        _at(tr("lesson.scene", number=number), partial(_scene, defaults), table)
+        for number, table in enumerate(tables, 1)
+    ]
+    title = _at("title", partial(_words, ()), document.get("title", Path(source).stem))
+    return Lesson(source, title, scenes)
+
+
+def _at(place: str, read: Callable[[Any], Value], value: object) -> Value:
+    """Read a value, and say where it stands if it is at fault."""
+    try:
+        return read(value)
+    except ValueError as error:
+        raise fields.FieldError(place, error) from error
+
+
+def _check_keys(table: object, valid: Collection[str]) -> None:
+    if not isinstance(table, dict):
+        raise InputError("not_a_table")
+    for key in table:
+        if key not in valid:
+            raise unknown("key", key, valid)
+
+
+def _defaults(table: dict[str, Any]) -> dict[str, Any]:
+    _check_keys(table, ("means", "names", "shuffle", "seed", "horizon", "runs", "trials"))
+    for setup in DEFAULTS.values():
+        _setup(setup, table, {})
+    return table
+
+
+def _scene(defaults: Mapping[str, Any], table: dict[str, Any]) -> Scene:
+    _check_keys(table, (*_TEXTS, *_STAGING, *_SETTINGS))
+    tab = table.get("tab", "live")
+    if not isinstance(tab, str) or tab not in DEFAULTS:
+        raise fields.FieldError("tab", unknown("tab", str(tab), DEFAULTS))
+    for key in table:
+        if key in _SETTINGS and key not in fields.keys(DEFAULTS[tab]):
+            raise InputError(
+                "other_tab", key=key, tab=tab, valid=", ".join(fields.keys(DEFAULTS[tab]))
+            )
+    setup = _setup(DEFAULTS[tab], defaults, table)
+    figures = _figure_names(tab, setup)
+    title, text, question, answer = (
+        _at(key, partial(_words, figures), table.get(key, "")) for key in _TEXTS
+    )
+    if not title:
+        raise InputError("missing", key="title")
+    if answer and not question:
+        raise InputError("missing", key="question")
+    hide_truth = _at("hide_truth", fields.switch, table.get("hide_truth", False))
+    row = limits.whole("row", table.get("row", 0), 0, limits.MAX_ARMS - 1)
+    picture = limits.whole("picture", table.get("picture", 0), 0, 2)
+    return Scene(title, text, question, answer, tab, setup, hide_truth, row, picture)
+
+
+def _setup(base: Setup, defaults: Mapping[str, Any], table: Mapping[str, Any]) -> Setup:
+    values = {**defaults, **table}
+    if "means" in table and "names" not in table:
+        values.pop("names", None)  # They were for other arms.
+    return fields.edit(base, {k: _typed(k, v) for k, v in values.items() if k in fields.keys(base)})
+
+
+def _typed(key: str, value: Any) -> Any:
+    """A TOML value as it would be typed, so that it meets the same checks as a flag."""
+    if key == "names" or isinstance(value, bool | dict):
+        return value
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+def _words(figures: Collection[str], value: object) -> Words:
+    texts: dict[str, Any] = value if isinstance(value, dict) else {"en": value}
+    for code, text in texts.items():
+        if code not in LANGUAGES:
+            raise unknown("lang", code, LANGUAGES)
+        if not isinstance(text, str):
+            raise InputError("not_text")
+        for name in FIGURE.findall(text):
+            if name not in figures:
+                raise unknown("figure", name, list(figures)[:40])
+    flowed = {code: " ".join(_LINE_BREAK.sub("", text).split()) for code, text in texts.items()}
+    return Words({code: text for code, text in flowed.items() if text})
+
+
+def _figure_names(tab: str, setup: Setup) -> Collection[str]:
+    names: tuple[str, ...] = ()
+    columns: tuple[str, ...]
+    if isinstance(setup, Live):
+        names, columns, rows = trace.RUN_FIGURES, trace.FIGURES, len(setup.means)
+    elif isinstance(setup, Hoeffding):
+        columns, rows = hoeffding.FIGURES, len(setup.specs)
+    elif tab == "pulls":
+        columns, rows = pulls.FIGURES, len(setup.specs) * int((~setup.problem.best).sum())
+    else:
+        columns, rows = study.FIGURES, len(setup.specs)
+    return dict.fromkeys([*names, *(f"{name}.{row}" for row in range(rows) for name in columns)])

@@ -1,0 +1,1 @@
+"""Each tab's state, what its keys do, and how it is drawn. No Textual here."""

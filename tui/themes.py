@@ -1,0 +1,82 @@
+"""Two themes. Each gives a look to every role that `draw` and `tabs` use."""
+
+from dataclasses import dataclass
+
+from rich.style import Style
+from textual.theme import Theme
+
+
+@dataclass(frozen=True)
+class Palette:
+    background: str
+    text: str
+    dim: str
+    faint: str
+    accent: str
+    warn: str
+    arms: tuple[str, ...]
+
+
+# Every colour is one of xterm's 256, since SSH drops COLORTERM. The arms' colours are spaced for
+# red-green and blue-yellow colour blindness.
+PALETTES = {
+    "dark": Palette(
+        "#000000", "#ffffff", "#bcbcbc", "#767676", "#87d7ff", "#ffaf5f",
+        ("#5f87ff", "#ff8700", "#00af87", "#ffff5f", "#ffafff", "#afffff"),
+    ),
+    "light": Palette(
+        "#ffffff", "#000000", "#444444", "#8a8a8a", "#005faf", "#af0000",
+        ("#0000d7", "#af5f00", "#008787", "#5f0000", "#af5fd7", "#00005f"),
+    ),
+}  # fmt: skip
+
+# Left to round to 16 colours, several of those would become the same one.
+BASIC_PALETTES = {
+    "dark": Palette(
+        "#000000", "#ffffff", "#aaaaaa", "#555555", "#55ffff", "#ffff55",
+        ("#5555ff", "#ff5555", "#00aaaa", "#ffff55", "#ff55ff", "#aaaaaa"),
+    ),
+    "light": Palette(
+        "#ffffff", "#000000", "#555555", "#aaaaaa", "#0000aa", "#aa0000",
+        ("#0000aa", "#aa5500", "#00aaaa", "#aa0000", "#aa00aa", "#555555"),
+    ),
+}  # fmt: skip
+
+
+def palette(name: str, colour_system: str | None) -> Palette:
+    return (BASIC_PALETTES if colour_system in ("standard", "windows") else PALETTES)[name]
+
+
+def styles(colours: Palette, monochrome: bool) -> dict[str, Style]:
+    """Without colour, weight and reversal stand in for it; glyphs carry the rest."""
+    inks = {
+        "": colours.text,
+        "title": colours.text,
+        "chosen": colours.text,
+        "banner": colours.accent,
+    }
+    inks |= {role: getattr(colours, role) for role in ("dim", "faint", "accent", "warn")}
+    inks |= {f"arm{index}": colour for index, colour in enumerate(colours.arms)}
+    return {
+        role: Style(
+            color=None if monochrome else ink,
+            bgcolor=None if monochrome else colours.background,
+            bold=role == "title" or (monochrome and role == "warn") or None,
+            reverse=role in ("chosen", "banner") or None,
+        )
+        for role, ink in inks.items()
+    }
+
+
+def textual_theme(name: str, colours: Palette) -> Theme:
+    """For the dialogs, which are Textual's own widgets."""
+    surfaces = dict.fromkeys(("background", "surface", "panel"), colours.background)
+    return Theme(
+        name,
+        primary=colours.accent,
+        foreground=colours.text,
+        error=colours.warn,
+        secondary=colours.dim,
+        dark=name == "dark",
+        **surfaces,  # type: ignore[arg-type]
+    )

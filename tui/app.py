@@ -4,6 +4,8 @@ from tui import terminal  # isort: skip (it must come before Textual)
 
 import asyncio
 import contextlib
+import gc
+import os
 import time
 from collections.abc import Sequence
 from functools import partial
@@ -48,7 +50,8 @@ class BanditsApp(App[None]):
     ]
 
     def __init__(self, session: Session) -> None:
-        super().__init__()
+        # With this, Textual sends no colours under NO_COLOR; without it, shades of grey.
+        super().__init__(ansi_color="NO_COLOR" in os.environ or None)
         self.session, self._link = session, terminal.Link()
         hang_up = partial(terminal.leave_without_terminal, self)
         self.driver_class = terminal.driver(self.driver_class, self._link, hang_up)
@@ -71,6 +74,7 @@ class BanditsApp(App[None]):
         self.call_after_refresh(self._start_jobs)
 
     def _start_jobs(self) -> None:
+        gc.enable()  # The command line has had it off until the first frame.
         loop = asyncio.get_running_loop()
 
         def tell() -> None:

@@ -1,6 +1,7 @@
 """The command line. It parses first and imports later, so `--help` needs no numpy or Textual."""
 
 import argparse
+import gc
 import importlib.util
 import io
 import os
@@ -72,9 +73,13 @@ def _run(argv: list[str]) -> int:
         print(f"bandits-tui {__version__}")
         return 0
     _check_not_shadowed()
-    from tui import launch
+    gc.disable()  # Imports make many objects and no garbage; collecting delays the first frame.
+    try:
+        from tui import launch
 
-    return launch.launch(report, flags)
+        return launch.launch(report, flags)
+    finally:
+        gc.enable()
 
 
 def parse(argv: list[str]) -> tuple[str | None, dict[str, Any]]:

@@ -1,5 +1,6 @@
 """From parsed flags to a report or a running app. All input is checked before anything shows."""
 
+import gc
 import os
 import sys
 from dataclasses import replace
@@ -20,6 +21,7 @@ def launch(report: str | None, flags: dict[str, Any]) -> int:
         if report:
             from tui.reports import command
 
+            gc.enable()
             command.run(report, flags)
             return 0
         session = open_session(flags)

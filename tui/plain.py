@@ -7,7 +7,7 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udf
 # These keep their width, so they can also be swapped on a finished screen.
 GLYPHS = str.maketrans(
     "█▉▊▋▌▍▎▏▇▆▅▄▃▂▁▀▔▓▒░┃│─━└┌┐┘├┤┬┴╭╮╰╯●▲■◆×·▸…−–“”’†",
-    '#####...##==--_--%+:||--++++++++++++o^#*x.>~--""\'+',
+    '#####...##==--_--%:.||--++++++++++++o^#*x.>~--""\'+',
 )
 _SPELLINGS = {
     "μ̂": "mean", "μ": "mu", "ε": "eps", "δ": "delta", "Δ": "gap", "π": "pi", "∞": "inf",

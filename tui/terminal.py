@@ -18,14 +18,20 @@ import signal
 import sys
 import time
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from rich.cells import cell_len
+from rich.color import ColorSystem
+from rich.console import Console
 from rich.segment import Segment
+from rich.style import Style
+from textual._compositor import ChopsUpdate
 from textual.color import Color
 from textual.driver import Driver
 from textual.filter import LineFilter
 from textual.message_pump import MessagePump
+from textual.strip import Strip
 
 from tui.plain import GLYPHS
 
@@ -81,7 +87,6 @@ def driver(usual: type[Driver], link: Link, hang_up: Callable[[], None]) -> type
 
     class SturdyDriver(linux_driver.LinuxDriver):
         def write(self, data: str) -> None:
-            data = without_repeated_colours(data)
             link.sent(len(data.encode(errors="replace")))
             super().write(data)
 
@@ -98,42 +103,32 @@ def driver(usual: type[Driver], link: Link, hang_up: Callable[[], None]) -> type
     return SturdyDriver
 
 
-_STYLED = re.compile(r"(?:\x1b\[[\d;]+m[^\x1b]*\x1b\[0m)+")
-_RUN = re.compile(r"\x1b\[([\d;]+)m([^\x1b]*)\x1b\[0m")
-_CODE = re.compile(r"[34]8;5;\d+|[34]8;2;\d+;\d+;\d+|\d+")
+def _render_changes(update: ChopsUpdate, console: Console) -> str:
+    """Stands in for Textual's, which repaints a line from its widget's left edge to the change,
+    and resets and restates the whole style for every span. Both cost more than the text does.
+    """
+    out: list[str] = []
+    system, pen = console._color_system or ColorSystem.TRUECOLOR, Style()
+    for y, left, right in update.spans:
+        for end, (x, strip) in zip(update.chop_ends[y], update.chops[y].items(), strict=False):
+            if strip is not None and x < right and end > left:
+                out.append(f"\x1b[{y + 1};{max(x, left) + 1}H")
+                for text, style, _ in strip.crop(max(0, left - x), min(end, right) - x):
+                    out += [_restyle(pen, pen := style or Style(), system), text]
+    return "".join(out) + "\x1b[0m"
 
 
-def without_repeated_colours(data: str) -> str:
-    """Textual resets and restates the whole style for every span. Send only what changes."""
-
-    def shorten(spans: re.Match[str]) -> str:
-        out, before = [], list[str]()
-        for style, text in _RUN.findall(spans[0]):
-            codes = _CODE.findall(style)
-            # Codes come as attributes, foreground, background; only colours may be overwritten.
-            if (
-                len(codes) == len(before) >= 2
-                and codes[:-2] == before[:-2]
-                and _has_colours(codes)
-                and _has_colours(before)
-            ):
-                changed = [code for code, old in zip(codes, before, strict=True) if code != old]
-            else:
-                changed = ["0"] * bool(before) + codes
-            out.append(f"\x1b[{';'.join(changed)}m{text}" if changed else text)
-            before = codes
-        return "".join(out) + "\x1b[0m"
-
-    return _STYLED.sub(shorten, data)
+@lru_cache(maxsize=1024)
+def _restyle(old: Style, new: Style, system: ColorSystem) -> str:
+    """The escape sequence from one style to another: just the ink, if nothing else differs."""
+    if new.color and old.bgcolor == new.bgcolor and old.without_color == new.without_color:
+        codes = Strip.render_ansi(Style(color=new.color), system) * (new.color != old.color)
+    else:
+        codes = f"0;{Strip.render_ansi(new, system)}".rstrip(";")
+    return f"\x1b[{codes}m" if codes else ""
 
 
-def _has_colours(codes: list[str]) -> bool:
-    return (
-        len(codes[-2]) > 1
-        and codes[-2][0] in "39"
-        and codes[-1].startswith(("4", "10"))
-        and len(codes[-1]) > 1
-    )
+ChopsUpdate.render_segments = _render_changes  # type: ignore[method-assign, assignment]
 
 
 class AsciiFilter(LineFilter):

@@ -22,7 +22,7 @@ class Palette:
 PALETTES = {
     "dark": Palette(
         "#000000", "#ffffff", "#bcbcbc", "#767676", "#87d7ff", "#ffaf5f",
-        ("#5f87ff", "#ff8700", "#00af87", "#ffff5f", "#ffafff", "#afffff"),
+        ("#5f87ff", "#ff8700", "#00af87", "#ffff5f", "#d787d7", "#d7ffff"),
     ),
     "light": Palette(
         "#ffffff", "#000000", "#444444", "#8a8a8a", "#005faf", "#af0000",

@@ -17,7 +17,8 @@ LOADED: dict[str, tuple[type[Policy], str]] = {}
 
 _NAMES = {kind: name for name, kind in BUILT_IN.items()}
 _ALIASES = {"ε": "epsilon", "eps": "epsilon"}
-_TOKEN = re.compile(r"(?:(?P<key>[^\W\d]\w*)\s*=\s*)?(?P<word>(?:[^\s,;:()\[\]]|(?<=\d),(?=\d))+)")
+# A comma parts two values, except in `m=1,000` and the ambiguous `c=0,5`.
+_TOKEN = re.compile(r"(?:(?P<key>[^\W\d]\w*)\s*=\s*)?(?P<word>[^\s,;:()\[\]]+(?(key)(?:,\d+)*))")
 
 
 def parse(text: str) -> tuple[Policy, ...]:

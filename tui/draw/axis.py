@@ -59,7 +59,7 @@ class Axis:
     def ruler(self, width: int, ticks: list[float] | None = None) -> Line:
         """A line of `width` cells with each tick's value centred on its place."""
         text, free = ["─"] * width, 0
-        for tick in ticks or self.ticks(width // 7):
+        for tick in ticks or self.ticks(min(10, width // 7)):
             label = short(tick)
             start = max(
                 0, min(int(self.cell(tick, width)) - (len(label) - 1) // 2, width - len(label))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 
+from bandits.arrays import Floats
 from tui.draw.text import Line, Span, merged
 
 _ACROSS, _UP = " ▏▎▍▌▋▊▉█", " ▁▂▃▄▅▆▇█"
@@ -18,7 +19,7 @@ def stacked(solid: float, total: float, width: int, role: str) -> list[Span]:
     """One span a cell: solid up to one share of the width, and shaded on to another."""
     text = bar(solid, width)
     if total > solid:
-        text = text.ljust(round(min(1.0, total) * width), "░")
+        text = text.ljust(round(min(1.0, total) * width), "▒")
     return [Span(char, role) for char in text.ljust(width)]
 
 
@@ -33,6 +34,11 @@ def marked(cells: list[Span], *marks: tuple[float, Span]) -> Line:
 def rising(share: float) -> str:
     """One cell, filled from below. Anything above zero shows."""
     return _UP[max(0, min(8, math.ceil(share * 8 - 1e-9)))]
+
+
+def area(shares: Floats, depth: int) -> list[str]:
+    """`depth` lines, from the top, with each column filled from below to its share."""
+    return ["".join(map(rising, shares * depth - level)) for level in reversed(range(depth))]
 
 
 def sparkline(values: Iterable[float]) -> str:

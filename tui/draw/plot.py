@@ -57,7 +57,7 @@ class Plot:
                 char = rising(share * self.rows - row)
                 if char != " ":
                     shaded = role == "warn" and char not in "▁▂▃"
-                    self._cells[row][column] = Span("░" if shaded else char, role)
+                    self._cells[row][column] = Span("▒" if shaded else char, role)
 
     def rule(self, x: float, mark: Span) -> None:
         """A vertical line behind what is there."""

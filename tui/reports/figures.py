@@ -29,8 +29,8 @@ def score(value: float, digits: int = 3) -> str:
 
 
 def digits_to_part(first: float, second: float) -> int:
-    """The decimals, 3 or more, at which two scores stop looking tied."""
-    return next((n for n in range(3, 18) if score(first, n) != score(second, n)), 3)
+    """The decimals, 3 or more, that show the difference between two scores."""
+    return next((n for n in range(3, 18) if abs(first - second) > 10.0**-n), 3)
 
 
 def probability(value: float) -> str:

@@ -7,7 +7,7 @@ from bandits import hoeffding_bound, hoeffding_half_width
 from bandits.experiments.hoeffding import Tail, TailSpec
 from tui.config.settings import Hoeffding
 from tui.i18n import tr
-from tui.reports.figures import MISSING, probability, score
+from tui.reports.figures import MISSING, amount, probability, score
 from tui.reports.model import Column, Record, Section, by_row
 
 FIGURES = ("simulated", "exact", "bound", "half_width")
@@ -99,5 +99,5 @@ def _observations(
         notes.append(tr("hoeffding.vacuous", rows=vacuous))
     ratios = [b / p for p, b in zip(exact, bounds, strict=True) if p > 1e-300 and b <= 1]
     if ratios:
-        notes.append(tr("hoeffding.slack", ratio=f"{min(ratios):.2g}"))
+        notes.append(tr("hoeffding.slack", ratio=amount(min(ratios))))
     return notes

@@ -44,7 +44,7 @@ def _scores(decision: Decision) -> list[str]:
     """Scores that would look tied with the highest, and are not, get more digits."""
     top = float(decision.scores[decision.arm])
     digits = min(figures.digits_to_part(top, explain.runner_up(decision)), _COLUMN_DIGITS)
-    return [score(s, digits if score(s) == score(top) else 3) for s in decision.scores]
+    return [score(s, digits if abs(s - top) <= 1e-3 else 3) for s in decision.scores.tolist()]
 
 
 def facts(setup: Live, run: Run) -> list[str]:

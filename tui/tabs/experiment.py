@@ -95,7 +95,7 @@ class ExperimentTab(Tab, Generic[AnySetup]):
         room = view.width - 4 - self.side_width * wide * view.width // 80
         grid = tables.arrange(section.tables[0], room, gap=max(2, view.width // 36))
         spare = view.height - 1 - len(grid.header) - len(notes) - len(words)
-        if not view.in_lesson or spare - len(grid.rows) - len(observed) >= 9:
+        if not view.in_lesson or spare - len(grid.rows) - len(observed) >= 14:
             notes += observed  # In a lesson, the scene's text and the picture come first.
             spare -= len(observed)
         count = len(grid.rows) if len(grid.rows) <= spare else max(3, spare - 1)

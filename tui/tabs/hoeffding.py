@@ -19,7 +19,7 @@ from tui.reports.experiments import Results
 from tui.tabs.base import View
 from tui.tabs.experiment import ExperimentTab, Picture
 
-_INTERVALS, _EXAMPLE_T, _SMALLEST_SHOWN = 200, 1000, 1e-12
+_INTERVALS, _SMALLEST_SHOWN = 200, 1e-12
 
 
 class HoeffdingTab(ExperimentTab[Hoeffding]):
@@ -50,8 +50,9 @@ class HoeffdingTab(ExperimentTab[Hoeffding]):
         ]
         policy = view.live.policy
         c = policy.c if type(policy) is ucb1 else 2
-        t = view.live.at + 1 if view.live.at else _EXAMPLE_T
-        steps = hoeffding.bonus_steps(self.setup, self.setup.specs[self.row].n, c, t)
+        n = self.setup.specs[self.row].n
+        t = view.live.at + 1 if view.live.at >= n else 10 * n
+        steps = hoeffding.bonus_steps(self.setup, n, c, t)
         head = spread([say(widths.header, "dim"), *parts], [], view.width, gap=2)
         return [head, *(line for step in steps for line in wrap(step, view.width))]
 
@@ -83,14 +84,14 @@ def _sample_means(spec: TailSpec, width: int, height: int) -> list[Line]:
 def _tails_by_n(mu: float, u: float, largest: int) -> tuple[list[int], list[float], list[float]]:
     # Beyond this n the bound, and so both curves, are off the bottom of the plot.
     last = min(largest, max(10, math.ceil(15 / max(u * u, 1e-12))))
-    sizes = np.unique(np.geomspace(1, last, 24).round().astype(int)).tolist()
+    sizes = np.unique(np.linspace(1, last, 20).round().astype(int)).tolist()
     return sizes, [binomial_tail(n, mu, u) for n in sizes], [hoeffding_bound(n, u) for n in sizes]
 
 
 def _tails(spec: TailSpec, largest: int, width: int, height: int) -> list[Line]:
     sizes, exact, bound = _tails_by_n(spec.mu, spec.u, largest)
     y = Axis.decades(max(_SMALLEST_SHOWN, min(0.1, *exact)), 1)
-    plot = Plot(tr("chart.tails"), Axis(1, sizes[-1], log=True), y, width, height)
+    plot = Plot(tr("chart.tails"), Axis(0, sizes[-1]), y, width, height)
     for index, values in (1, bound), (0, exact):
         shown = sum(np.maximum.accumulate(values[::-1]) >= y.low)
         if shown:
@@ -103,8 +104,7 @@ def _intervals(spec: TailSpec, delta: float, width: int, height: int) -> list[Li
     means = sampler(spec).binomial(spec.n, spec.mu, _INTERVALS) / spec.n
     half = hoeffding_half_width(spec.n, delta)
     missed = abs(means - spec.mu) > half
-    values = {"half": f"{half:.3f}", "missed": missed.sum(), "total": _INTERVALS}
-    lines = wrap(tr("chart.intervals", **values), width, "title")
+    lines = wrap(tr("chart.intervals", missed=missed.sum(), total=_INTERVALS), width, "title")
     x, rows = _around(spec, 2.2 * half), max(1, height - len(lines) - 1)
     hits, misses = np.flatnonzero(~missed), np.flatnonzero(missed)
     shown = min(len(misses), max(1, round(rows * missed.mean())))

@@ -11,7 +11,7 @@ from bandits.arrays import Floats
 from tui.config.settings import Live
 from tui.draw import bars, tables
 from tui.draw.axis import Axis, round_up
-from tui.draw.text import Line, Span, blank, colour, fit, say, spread
+from tui.draw.text import Line, Span, blank, colour, fit, say, spread, tall
 from tui.i18n import tr
 from tui.reports import trace
 from tui.tabs.base import View
@@ -53,7 +53,7 @@ class Arms:
             anchor = run.decision(1 << run.t.bit_length() >> 1)
             for made in decision, anchor:
                 tops = _tops(run, made)
-                heights.append(1 if made.warming_up else tops[np.isfinite(tops)].max(initial=0))
+                heights.append(tops[np.isfinite(tops)].max(initial=float(made.warming_up)))
         return Axis(0, round_up(min(max(heights), 1e300), (1, 1.5, 2, 2.5, 3, 5)))
 
     def header(self, index: int) -> Line:
@@ -81,12 +81,10 @@ class Arms:
         share = decision.counts[arm] / max(1, decision.counts.max())
         pull_bar = [Span(bars.bar(share, self._pull_bar) if self._pull_bar else "", role)]
         named = [Span(name.text, "chosen" if chosen else role), *pulls]
-        bar = self._bar(index, arm)
-        more = self._columns(blank(2), [], pull_bar, []) + bar
-        if type(self._shown[index][0].policy) is bandits.thompson:
-            more = []
-        first = self._columns(lead, named, pull_bar, figures) + bar
-        return [first, *[more] * (thickness - 2), *[[]] * (thickness > 1)]
+        drawn = self._bars(index, arm, max(1, thickness - 1))
+        lines = [self._columns(lead, named, pull_bar, figures) + drawn[0]]
+        lines += [self._columns(blank(2), [], pull_bar, []) + bar for bar in drawn[1:]]
+        return tall(lines, thickness)
 
     def ruler(self, first: int, rows: int) -> Line:
         arms = self._shown[0][0].problem.arms
@@ -97,17 +95,16 @@ class Arms:
         middle = fit([blank(1), *pull_bar], self._pull_bar + 2)
         return fit([lead, *fit(names, self._name_width), *middle, *figures], self._left)
 
-    def _bar(self, index: int, arm: int) -> Line:
+    def _bars(self, index: int, arm: int, depth: int) -> list[Line]:
         (run, decision), role, top = self._shown[index], colour(arm), self._axis.high
         marks = [(run.problem.means[arm] / top, Span("┃", "title"))] * (not self._view.hide_truth)
         if type(run.policy) is bandits.thompson:
-            cells = [Span(char, role) for char in bars.sparkline(self._density(decision, arm))]
             marks += [(decision.scores[arm] / top, Span("●", "title"))] * (not self._veiled)
-        else:
-            mean = decision.means[arm] / top
-            total = mean if self._veiled else _tops(run, decision)[arm] / top
-            cells = bars.stacked(mean, total, self._width, role)
-        return bars.marked(cells, *marks)
+            rows = bars.area(self._density(decision, arm), depth)
+            return [bars.marked([Span(char, role) for char in row], *marks) for row in rows]
+        mean = decision.means[arm] / top
+        total = mean if self._veiled else _tops(run, decision)[arm] / top
+        return [bars.marked(bars.stacked(mean, total, self._width, role), *marks)] * depth
 
     def _density(self, decision: Decision, arm: int) -> Floats:
         """The arm's posterior at the middle of each cell, relative to its peak."""

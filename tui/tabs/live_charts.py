@@ -68,18 +68,37 @@ def _latest_pulls(run: Run, width: int) -> Line:
 
 def _timeline(setup: Live, run: Run, time: Axis, width: int, height: int) -> list[Line]:
     """A lane for each arm, or each group of arms: its share of the pulls in each column."""
-    arms = run.problem.arms
-    groups = np.array_split(np.arange(arms), min(arms, height - 2))
+    arms, room = run.problem.arms, height - 2
+    groups = np.array_split(np.arange(arms), min(arms, room))
+    by_digits = room < arms <= 10
     names = [setup.name(g[0]) if len(g) == 1 else f"{g[0]}-{g[-1]}" for g in groups]
-    margin = min(8, max(width_of([say(name)]) for name in names))
-    columns, depth = max(2, width - margin - 1), (height - 2) // len(groups)
+    margin = 0 if by_digits else min(8, max(width_of([say(name)]) for name in names))
+    columns = max(2, width - margin - 1)
     times, counts = _sampled(run, time, columns)
     shares = np.diff(counts, axis=0) / np.maximum(1, np.diff(times))[:, None]
-    lines: list[Line] = [[say(tr("chart.pulls"), "title")]]
-    for name, group in zip(names, groups, strict=True):
-        role, share = colour(group[0]) if len(group) == 1 else "", shares[:, group].sum(axis=1)
-        for level in reversed(range(depth)):
-            lane = "".join(bars.rising(value) for value in share * depth - level)
-            label = fit([say("" if level else name, role)], margin)
-            lines.append([*label, Span("│", "dim"), Span(lane, role)])
-    return [*lines, [Span(" " * margin + "└", "dim"), *time.ruler(columns)]]
+    lanes: list[tuple[Span, Line]] = []
+    if by_digits:
+        lanes = [(Span(""), line) for line in _stacked_digits(shares, room)]
+    for name, group in zip(names, groups, strict=True) if not by_digits else ():
+        role = colour(group[0]) if len(group) == 1 else ""
+        *upper, lowest = bars.area(shares[:, group].sum(axis=1), room // len(groups))
+        lanes += [(Span(""), [Span(row, role)]) for row in upper]
+        lanes.append((say(name, role), [Span(lowest, role)]))
+    return [
+        [say(tr("chart.pulls"), "title")],
+        *([*fit([label], margin), Span("│", "dim"), *lane] for label, lane in lanes),
+        [Span(" " * margin + "└", "dim"), *time.ruler(columns)],
+    ]
+
+
+def _stacked_digits(shares: Floats, rows: int) -> list[Line]:
+    """With too few lines for lanes: each column is filled with arms' numbers, by their shares."""
+    below = shares.cumsum(axis=1)
+    lines = []
+    for row in range(rows):
+        arms = (below < (row + 0.5) / rows).sum(axis=1).tolist()
+        cells = (
+            Span(str(arm), colour(arm)) if arm < shares.shape[1] else Span(" ") for arm in arms
+        )
+        lines.append(merged(cells))
+    return lines

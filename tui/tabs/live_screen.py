@@ -40,7 +40,7 @@ def draw(tab: "LiveTab", view: View) -> list[Line]:
 
     spare = view.height - _fixed_lines(runs)
     rows = count if count * len(shown) < spare else max(1, (spare - 5) // len(shown))
-    thickness = max(1, spare * 11 // 20 // (rows * len(shown)))
+    thickness = max(1, min(spare * 13 // 20, spare - 13) // (rows * len(shown)))
     spare -= rows * thickness * len(shown)
     gap: list[Line] = [[]] * (spare >= 12)
     spare -= 2 * len(gap)

@@ -115,6 +115,9 @@ class Menu(ModalScreen[None]):
             yield OptionList(*options, compact=True)
             yield _label(tr("dialog.menu_keys"), "keys")
 
+    def on_mount(self) -> None:
+        self.action_move(0)
+
     def action_move(self, rows: int) -> None:
         self._index = (self._index + rows) % len(self._options)
         self.query_one(OptionList).highlighted = self._index

@@ -1,7 +1,6 @@
 """The widget that shows drawn lines, and repaints only the cells that changed."""
 
 from collections.abc import Mapping
-from os.path import commonprefix
 
 from rich.cells import cell_len
 from rich.segment import Segment
@@ -11,6 +10,12 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tui.draw.text import Line, Span, merged
+
+_FILLED = ("chosen", "banner")
+"""The roles in which even a space shows."""
+
+_WORTH_SKIPPING = 14
+"""Unchanged cells that cost more to send again than to move the cursor over."""
 
 
 class Sheet(Widget):
@@ -27,7 +32,8 @@ class Sheet(Widget):
             return
         for y, (before, after) in enumerate(zip(old, self._lines, strict=True)):
             if before != after:
-                self.refresh(Region(0, y, self.size.width - _same_ending(before, after), 1))
+                for start, end in _changes(_cells(before), _cells(after)):
+                    self.refresh(Region(start, y, end - start, 1))
 
     def render_line(self, y: int) -> Strip:
         if y >= len(self._lines):
@@ -37,28 +43,39 @@ class Sheet(Widget):
 
 
 def _fewest_spans(line: Line) -> Line:
-    """Each span costs some 25 bytes of escapes, so spaces join the span before them."""
+    """Each span costs an escape sequence, so spaces join the span before them."""
     spans: Line = []
-    for span in line:
-        filled = ("chosen", "banner")
-        if (
-            spans
-            and not span.text.strip()
-            and span.role not in filled
-            and spans[-1].role not in filled
-        ):
-            span = Span(span.text, spans[-1].role)
-        if span.text:
-            spans.append(span)
+    for text, role in line:
+        if spans and text.isspace() and role not in _FILLED and spans[-1].role not in _FILLED:
+            role = spans[-1].role
+        if text:
+            spans.append(Span(text, role))
     return merged(spans)
 
 
-def _same_ending(before: Line, after: Line) -> int:
-    """How many cells at the right are unchanged. Textual repaints a line from its left edge."""
-    cells = 0
-    for old, new in zip(reversed(before), reversed(after), strict=False):
-        if old.role == new.role:
-            cells += cell_len(commonprefix([old.text[::-1], new.text[::-1]]))  # noqa: RUF071
-        if old != new:
-            break
+def _cells(line: Line) -> list[tuple[str, str]]:
+    """What each cell shows. Both halves of a wide character hold it, so they change together."""
+    cells: list[tuple[str, str]] = []
+    for text, role in line:
+        for char in text:
+            width = 1 if char.isascii() else cell_len(char)
+            if width:
+                cells.append((char, role if char != " " or role in _FILLED else ""))
+            if width == 2:
+                cells.append((char, f"{role} right half"))
+            elif not width and cells:
+                cells[-1] = cells[-1][0] + char, role
     return cells
+
+
+def _changes(before: list[tuple[str, str]], after: list[tuple[str, str]]) -> list[list[int]]:
+    """The first and the past-last column of each stretch to repaint."""
+    stretches: list[list[int]] = []
+    for x, cell in enumerate(after):
+        if x < len(before) and cell == before[x]:
+            continue
+        if stretches and x - stretches[-1][1] < _WORTH_SKIPPING:
+            stretches[-1][1] = x + 1
+        else:
+            stretches.append([x, x + 1])
+    return stretches

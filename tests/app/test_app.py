@@ -1,0 +1,78 @@
+"""The real Textual app, driven by its pilot."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.app.helpers import SMALL, drive, screen, shown, start, until, words
+from tui.app import BanditsApp
+from tui.cli import TABS
+
+
+def test_every_tab_computes_in_the_background_and_a_row_opens_in_live():
+    async def script(pilot):
+        await pilot.press("right")
+        await until(pilot, "4 592")
+        for key, text in ("2", "2.93e-21"), ("3", "growth"), ("4", "Robbins"), ("5", "p99"):
+            await pilot.press(key)
+            await until(pilot, text)
+            await until(pilot, "done")
+        await pilot.press("down", "enter")
+        await until(pilot, "UCB1 c = 0.1")
+
+    drive(f"--at 1000 {SMALL}", script)
+
+
+def test_a_bad_edit_is_an_inline_message_and_a_good_one_replays():
+    async def script(pilot):
+        await pilot.press("e", *"0,2;0,4", "enter")
+        await until(pilot, "means: '0,2;0,4' is ambiguous")
+        await pilot.press("escape")
+        await until(pilot, "4 591")
+        await pilot.press("e", "tab", *"0.1", "tab", *"208", "enter", "g", *"1e4", "enter")
+        await until(pilot, "t = 10,000 regret 479.1")
+
+    drive(f"--at 1000 {SMALL}", script)
+
+
+def test_the_clicker_works_through_a_dialog_and_its_other_keys_do_nothing():
+    async def script(pilot):
+        await until(pilot, "paused")
+        before = shown(pilot.app)
+        await pilot.press("escape", "f5", "b", "full_stop")
+        assert shown(pilot.app) == before
+        await pilot.press("e", "pagedown")
+        await until(pilot, "1/17")
+        await pilot.press("e")
+        await until(pilot, "Edit this tab")
+        assert "0.6, " not in shown(pilot.app)
+
+    drive(SMALL, script)
+
+
+def test_mouse_palette_language_and_saving():
+    async def script(pilot):
+        await pilot.click(offset=(52, 0))
+        await until(pilot, "done")
+        await pilot.click(offset=(10, 5))
+        await until(pilot, "> 0.25")
+        await pilot.press("ctrl+p", *"Chinese")
+        await until(pilot, "Switch to Chinese")
+        await pilot.press("enter")
+        await until(pilot, "中位数")
+        await pilot.press("x", "down", "down", "enter")
+        await until(pilot, "已保存")
+        assert "> 0.25" in words(shown(pilot.app))
+        await pilot.press("x", "up", "enter")
+        assert pilot.app.clipboard.startswith("python -m tui report sweep --means easy")
+
+    drive(SMALL, script)
+    assert "中位数" in Path("bandits-sweep.svg").read_text()
+    assert "Markdown" not in Path("bandits-sweep.svg").read_text()
+
+
+@pytest.mark.parametrize("tab", TABS)
+def test_snapshot(snap_compare, tab):
+    session = start(f"--tab {tab} --at 1000 {SMALL}")
+    screen(session)
+    assert snap_compare(BanditsApp(session), terminal_size=(80, 24))

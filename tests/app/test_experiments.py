@@ -1,0 +1,61 @@
+"""The experiment tabs, and the jobs behind them."""
+
+import pytest
+
+from bandits.policies.catalogue import BUILT_IN
+from tests.app.helpers import SMALL, screen, start
+from tui import jobs
+from tui.config.settings import DEFAULTS
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("which", ["worst", "median"])
+def test_a_rows_run_opens_in_live_with_the_tables_regret(name, which):
+    session = start(f"--tab policies --policy {name} --shuffle --horizon 700 --runs 5")
+    screen(session)
+    record = session.tab.sections(False)[0].records[-1]
+    assert f"regret {record[which]:,.1f}" in screen(session, which)
+    run = session.live.runs.main
+    assert (run.t, run.run, run.regret) == (700, record[f"{which}_run"], record[which])
+    assert "[3 Policies]" in screen(session, "to_table")
+
+
+def test_the_visible_tab_goes_first_and_shared_experiments_run_once(monkeypatch):
+    batches, measure = [], jobs.measure
+    monkeypatch.setattr(jobs, "measure", lambda specs: batches.append(specs) or measure(specs))
+    session = start(f"--tab pulls {SMALL}")
+    while session.jobs.step():
+        pass
+    specs = [spec for batch in batches for spec in batch]
+    assert tuple(batches[0]) == session.pulls.setup.specs
+    assert len(specs) == len(set(specs)) == 12 + 20
+
+
+def test_an_edit_cancels_the_job_and_shows_no_stale_figure():
+    session = start("--tab sweep --horizon 1e8")
+    old = session.sweep.setup.specs[-1:]
+    while not session.sweep.status().results:
+        session.jobs.step()
+    partial = session.sweep.status()
+    assert not partial.done
+    assert session.sweep.reached(partial.results).startswith("t = ")
+    session.edit({"horizon": "100", "values": "1, 3"})
+    assert not session.sweep.status().results
+    assert "done" in screen(session)
+    assert not session.jobs.status(old).results
+    session.act("defaults")
+    assert session.sweep.setup == DEFAULTS["sweep"]
+
+
+def test_the_problems_form_a_ring_that_keeps_ones_own():
+    session = start("--means 0.1,0.3")
+    screen(session, "problem", "problem")
+    assert session.live.setup.preset == "hard"
+    screen(session, "problem_back", "problem_back")
+    assert session.live.setup.means == (0.1, 0.3)
+
+
+def test_the_step_from_delta_to_the_bonus_is_in_numbers():
+    text = screen(start("--tab hoeffding --n 20 --c 0.5 --at 99 --trials 10"))
+    assert "sqrt(ln(2/δ) / (2 · 20)) = 0.304" in text
+    assert "δ = 1/t^1, t = 100: sqrt(0.5 · ln t / 20) = 0.339" in text

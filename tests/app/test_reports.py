@@ -1,0 +1,164 @@
+import json
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import bandits as b
+from bandits.experiments.regret import Checkpoint
+from tests.app.helpers import SMALL, rows, screen, start, words
+from tui import __version__, export
+from tui.reports import study
+
+SIZES = SMALL.split()
+HEADERS = {
+    "trace": "t,arm,pulls,mean,bonus,ucb,next",
+    "hoeffding": "mu,n,u,simulated,exact,bound",
+    "policies": "problem,policy,t,mean,se,median,p99,worst,worst_run,wrong",
+    "pulls": "problem,policy,arm,mu,gap,pulls,upper,lower,regret",
+    "sweep": "problem,c,mean,se,median,p99,worst,worst_run,wrong",
+}
+
+
+@pytest.mark.parametrize("name", HEADERS)
+def test_csv_has_its_columns_in_any_language(run, name):
+    english = run("report", name, "--format", "csv", *SIZES)
+    assert english.startswith(HEADERS[name])
+    assert english == run("report", name, "--format", "csv", "--lang", "zh", *SIZES)
+    if "problem" in HEADERS[name]:
+        assert {row["problem"] for row in rows(english)} == {"easy", "hard"}
+
+
+def test_the_trace(run):
+    table = rows(run("report", "trace", "--at", "10,100,1000", "--format", "csv"))
+    assert [int(row["pulls"]) for row in table[10:]] == [35, 74, 77, 223, 591]
+    assert [(row["t"], row["arm"]) for row in table if row["next"] == "1"] == [
+        ("10", "1"),
+        ("100", "4"),
+        ("1000", "4"),
+    ]
+    assert float(table[0]["ucb"]) == pytest.approx(1.5485, abs=5e-5)
+
+
+def test_the_sweeps_figures_are_numpys(run):
+    (row,) = rows(
+        run("report", "sweep", "--c", "0.05", "--means", "hard", "--format", "csv", *SIZES)
+    )
+    result = b.simulate(b.ucb1(0.05), b.PRESETS["hard"], 1000, 20, 4)
+    regret = result["regret"][:, 0]
+    expected = {
+        "mean": regret.mean(),
+        "se": regret.std(ddof=1) / np.sqrt(20),
+        "median": np.median(regret),
+        "p99": np.percentile(regret, 99),
+        "worst": regret.max(),
+        "worst_run": regret.argmax(),
+        "wrong": (result["counts"].argmax(axis=1) != 4).mean(),
+    }
+    assert {key: float(row[key]) for key in expected} == pytest.approx(expected)
+
+
+def test_hoeffding_simulates_the_exact_values_and_marks_the_rest(run):
+    for row in rows(run("report", "hoeffding", "--format", "csv")):
+        exact = float(row["exact"])
+        assert abs(float(row["simulated"]) - exact) <= 4 * (exact / 200_000) ** 0.5 + 1e-5
+    text = words(run("report", "hoeffding"))
+    assert "0 of 200,000 2.93e-21" in text
+    assert "0.7539 1.90 >1" in text
+
+
+def test_pulls_leave_out_every_best_arm(run):
+    table = rows(run("report", "pulls", "--means", "0.7,0.2,0.7", "--format", "csv", *SIZES))
+    assert [(row["arm"], row["gap"], row["upper_proved"]) for row in table] == [
+        ("1", "0.5", "1"),
+        ("1", "0.5", "0"),
+    ]
+    assert (
+        run("report", "pulls", "--means", "0.5,0.5", "--format", "csv", *SIZES)
+        == HEADERS["pulls"] + "\n"
+    )
+
+
+@pytest.mark.parametrize(
+    "flags",
+    ["--means 0,1 --runs 1 --horizon 1 --at 0,1", "--means 0.3 --runs 2 --horizon 15 --at 3"],
+)
+def test_json_is_strict_at_the_edges(run, flags):
+    text = run("report", "all", "--format", "json", "--trials", "1", *flags.split())
+    document = json.loads(text, parse_constant=pytest.fail)
+    assert document["version"] == __version__
+    assert {row["report"] for row in document["rows"]} >= set(HEADERS) - {"pulls"}
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "trace --at 7,100 --policy thompson --policy moss --by-hand 3:1 --shuffle --lang zh",
+        "sweep --policy epsilon_greedy --values 0.1,0.2 --means 20%,40%",
+        "sweep --c 0,1 --seed 9",
+        "policies --policy ucb_v --policy ucb1 --c 1,3",
+        "hoeffding --n 10,100 --u 5% --ascii",
+        "hoeffding --n 1 500",
+        "all --at 12 --c 0.3",
+    ],
+)
+def test_a_report_carries_the_command_that_reproduces_it(run, flags):
+    first = run("report", *flags.split(), *SIZES, "--format", "md")
+    assert run(*shlex.split(first.splitlines()[-1])[3:]) == first
+
+
+def test_processes_give_identical_figures(run):
+    flags = (
+        "report",
+        "policies",
+        "--policy",
+        "thompson",
+        "--policy",
+        "ucb1",
+        "--format",
+        "json",
+        *SIZES,
+    )
+    assert run(*flags, "--jobs", "3") == run(*flags)
+
+
+def test_output_replaces_a_file_only_when_asked(run, refuse):
+    Path("a.csv").write_text("mine")
+    assert "--force" in refuse("report", "trace", "--output", "a.csv")
+    assert Path("a.csv").read_text() == "mine"
+    run("report", "trace", "--output", "a.csv", "--force")
+    assert Path("a.csv").read_text().startswith(HEADERS["trace"])
+    assert "cannot write" in refuse("report", "trace", "--output", "nowhere/a.csv")
+
+
+def test_the_app_saves_what_the_command_prints_and_never_overwrites(run):
+    session = start(f"--tab sweep --seed 7 {SMALL}")
+    assert "nothing to save" in export.save(session, "csv")
+    screen(session, "problem")
+    assert export.save(session, "csv").endswith("bandits-sweep.csv")
+    assert export.save(session, "csv").endswith("bandits-sweep-2.csv")
+    printed = run(*shlex.split(export.command(session))[3:], "--format", "csv")
+    assert Path("bandits-sweep.csv").read_text() == printed
+
+
+def test_a_failed_save_is_a_message(tmp_path, monkeypatch):
+    (tmp_path / "gone").mkdir()
+    monkeypatch.chdir(tmp_path / "gone")
+    (tmp_path / "gone").rmdir()
+    assert "cannot write" in export.save(start(), "md")
+
+
+def test_no_winner_is_claimed_within_sampling_error(run):
+    noise = np.random.default_rng(0).normal(size=(2, 100))
+    base, near, far = (
+        Checkpoint(1, r, np.zeros(1), 0) for r in (noise[0], noise[1] + 0.2, noise[1] + 1)
+    )
+    assert (study.clearly_below(base, near), study.clearly_below(base, far)) == (False, True)
+    sweep = "report", "sweep", "--means", "easy", "--horizon", "1000"
+    assert "No clear winner" in run(*sweep, "--c", "2,2.001")
+    assert "c = 1 has the lowest" in run(*sweep, "--c", "4,1")
+    assert "0 of 200 runs a row, which allows a rate of 1.5%" in words(
+        run(*sweep, "--c", "4", "--means", "0,1")
+    )
+    assert "too few" in run(*sweep, "--runs", "3")

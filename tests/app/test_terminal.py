@@ -1,0 +1,197 @@
+"""The app in a real pseudo-terminal, and the ways in which terminals go wrong."""
+
+import os
+import random
+import re
+import shlex
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.app.helpers import SMALL, screen, start
+from tests.pty_terminal import APP, DOWN, LEFT, PAGE_DOWN, RIGHT, Terminal
+from tui import state
+
+BUSY = "--tab sweep --horizon 1e8"
+
+
+def opened(flags=SMALL, prefix=APP, **options):
+    terminal = Terminal([*prefix, *flags.split()], cwd=Path.cwd(), **options)
+    terminal.wait_for("? ")
+    return terminal
+
+
+def test_step_back_and_quit():
+    with opened(f"--at 1000 {SMALL}") as terminal:
+        before = terminal.wait_for("591") and terminal.text()
+        terminal.send(RIGHT)
+        terminal.wait_for("592")
+        terminal.send(LEFT)
+        terminal.wait(lambda: terminal.text() == before)
+        terminal.send("q")
+        terminal.wait_for("q again")
+        terminal.send("q")
+        assert terminal.wait_for_exit() == 0
+        assert terminal.is_restored()
+        assert b"\x1b[>" not in terminal.raw  # The Kitty keyboard protocol was never asked for.
+
+
+def test_partial_repaints_add_up_to_the_right_screen_in_chinese():
+    flags = f"--lang zh --policy thompson {SMALL}"
+    session = start(flags)
+    with opened(flags) as terminal:
+        for key, action in [
+            *[(RIGHT, "step")] * 4,
+            ("]", "decade"),
+            ("3", "tab_policies"),
+            (DOWN, "down"),
+        ]:
+            terminal.send(key)
+            expected = [line.rstrip() for line in screen(session, action).split("\n")]
+            terminal.wait(lambda expected=expected: terminal.text().split("\n") == expected)
+
+
+def test_keys_typed_ahead_keep_their_order():
+    with opened() as terminal:
+        terminal.send("g19\x7f000\r" + RIGHT)
+        terminal.wait_for("t = 1,001")
+
+
+@pytest.mark.parametrize(
+    ("ending", "status"), [("\x03", 0), ("\x11", 0), (signal.SIGTERM, 143), (signal.SIGHUP, 129)]
+)
+def test_any_ending_in_mid_computation_restores_the_terminal(ending, status):
+    with opened(BUSY) as terminal:
+        terminal.send("e")
+        terminal.wait_for("Edit this tab")
+        terminal.send(ending) if isinstance(ending, str) else terminal.process.send_signal(ending)
+        assert terminal.wait_for_exit() == status
+        assert terminal.is_restored()
+
+
+def test_a_crash_restores_the_terminal_and_exits_non_zero():
+    code = (
+        "import sys, tui.cli, tui.session; tui.session.Session.act = None; sys.exit(tui.cli.main())"
+    )
+    with opened(prefix=[sys.executable, "-c", code]) as terminal:
+        terminal.send(RIGHT)
+        assert terminal.wait_for_exit() == 1
+        assert terminal.is_restored()
+
+
+@pytest.mark.parametrize("prefix", [APP, ["sh", "-c", 'trap "" HUP; "$@"; exit $?', "sh", *APP]])
+def test_a_hang_up_leaves_no_process_and_can_be_resumed(prefix):
+    with opened(prefix=prefix) as terminal:
+        terminal.send(PAGE_DOWN + DOWN + "\r\r")
+        terminal.wait_for("t = 2")
+        terminal.hang_up()
+        assert terminal.wait_for_exit() == 129
+    assert "With 2 by hand" in screen(start("--resume"))
+
+
+def test_kill_9_is_survived_and_an_untouched_start_loses_nothing():
+    with opened() as terminal:
+        terminal.send("]]]")
+        terminal.wait(lambda: state.path().exists() and '"at": "1000"' in state.path().read_text())
+    with opened("--at 7") as terminal:
+        terminal.resize(90, 30)
+        terminal.send("qq")
+        assert terminal.wait_for_exit() == 0
+    assert "t = 1,000" in screen(start("--resume"))
+
+
+def test_suspend_and_resume():
+    with Terminal(["bash", "--norc", "-i"], cwd=Path.cwd(), env={"HISTFILE": ""}) as terminal:
+        terminal.send(f"{shlex.join(APP)} {SMALL}\n")
+        terminal.wait_for("paused")
+        terminal.send("\x1a")
+        terminal.wait_for("Stopped")
+        assert set(terminal.modes_left_on()) <= {2004}  # That one is bash's own.
+        terminal.send("fg\n")
+        terminal.wait(lambda: 1049 in terminal.modes_left_on())
+        terminal.send(RIGHT)
+        terminal.wait_for("t = 1 ")
+        terminal.send("\x03")
+        terminal.wait(lambda: 1049 not in terminal.modes_left_on())
+
+
+def test_stray_bytes_pastes_and_storms_do_no_harm():
+    rng = random.Random(0)
+    with opened() as terminal:
+        terminal.send(b"\xc4\xe3\x1b[M#\x84\x25\xff\x1b[200~qq5e[/\x1b[201~\x1b[999999999u")
+        terminal.pump(0.3)
+        terminal.send(RIGHT * 300)
+        terminal.wait_for("t = 300 ")
+        terminal.send("e\x1b[200~[/] E[X]\x07\x1b[201~\r")
+        terminal.wait_for("is not a number")
+        terminal.send(PAGE_DOWN)
+        for _ in range(40):
+            terminal.resize(rng.randint(1, 150), rng.randint(1, 50))
+            terminal.send("".join(rng.choices([*"12345hHtpclTmv+- \r", DOWN, LEFT, RIGHT], k=8)))
+            terminal.pump(0.01)
+        terminal.resize(80, 24)
+        terminal.send("2")
+        terminal.wait_for("[2 ")
+        terminal.send("\x03")
+        assert terminal.wait_for_exit() == 0
+
+
+def test_without_a_usable_terminal_it_says_what_to_do():
+    piped = subprocess.run(APP, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    with Terminal(APP, env={"TERM": "dumb"}) as terminal:
+        assert terminal.wait_for_exit() == piped.returncode == 2
+        for message in piped.stderr, terminal.raw.decode():
+            assert "ssh -t" in message
+            assert "report" in message
+
+
+def test_a_local_bandits_py_is_explained():
+    Path("bandits.py").write_text("raise SystemExit('never run')")
+    result = subprocess.run([*APP, "report", "trace"], capture_output=True, text=True)
+    assert result.returncode == 2
+    assert re.search(r"bandits\.py shadows .* 'bandits-tui'", result.stderr)
+
+
+def test_a_closed_pipe_ends_a_report_quietly():
+    read, write = os.pipe()
+    os.close(read)
+    result = subprocess.run([*APP, "report", "trace"], stdout=write, stderr=subprocess.PIPE)
+    os.close(write)
+    assert (result.returncode, result.stderr) == (0, b"")
+
+
+def test_a_report_shows_progress_on_a_terminal():
+    with Terminal([*APP, "report", "sweep", *SMALL.split()]) as terminal:
+        assert terminal.wait_for_exit() == 0
+        assert b"computing" in terminal.raw
+
+
+def test_a_latin_1_locale_still_gets_utf_8():
+    with opened(env={"PYTHONIOENCODING": "latin-1", "LANG": "en_US.ISO-8859-1"}) as terminal:
+        assert "μ" in terminal.text()
+
+
+def test_ascii_and_no_color_keep_the_meaning():
+    tour = [
+        ("", "> 4"),
+        ("2", "done"),
+        ("v", "exact,"),
+        ("v", "miss"),
+        ("3", "growth"),
+        ("4", "log scale"),
+        ("5", "p99"),
+    ]
+    tour += [("e", "Edit"), ("\r?", "Keys on"), ("?x", "CSV"), ("\r\x10", "Next problem")]
+    with opened(f"--ascii --at 1000 {SMALL}", env={"NO_COLOR": "1"}) as terminal:
+        for keys, text in tour:
+            terminal.send(keys)
+            terminal.wait(lambda text=text: text in " ".join(terminal.text().split()))
+        assert terminal.raw.isascii(), set(terminal.raw.decode()) - set(map(chr, range(128)))
+        assert all(
+            cell.fg == cell.bg == "default"
+            for row in terminal.screen.buffer.values()
+            for cell in row.values()
+        )

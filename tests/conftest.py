@@ -1,0 +1,44 @@
+import sys
+
+import pytest
+
+from tui import cli, i18n, plain
+from tui.config import policies
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    """Each test has its own folder and state, and starts in English with no policy loaded."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setattr("textual.constants.COLOR_SYSTEM", "256")
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    i18n.use("en")
+    plain.use_ascii(False)
+    policies.LOADED.clear()
+
+
+@pytest.fixture
+def run(capsys):
+    """Run a command line that must succeed, and return what it printed."""
+
+    def run(*argv):
+        status, printed = cli.main(argv), capsys.readouterr()
+        assert (status, printed.err) == (0, "")
+        return printed.out
+
+    return run
+
+
+@pytest.fixture
+def refuse(capsys):
+    """Run a command line that must be refused, and return its one line of complaint."""
+
+    def refuse(*argv):
+        status, printed = cli.main(argv), capsys.readouterr()
+        assert (status, printed.out, printed.err.count("\n")) == (2, "", 1), printed
+        return printed.err
+
+    return refuse

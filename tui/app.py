@@ -106,7 +106,8 @@ class BanditsApp(App[None]):
             now, due = time.perf_counter(), []
             if self._stale and (self._after_key or self.screen is self._main):
                 interval = KEY_INTERVAL if self._after_key else FRAME_INTERVAL
-                due.append(max(painted + interval, self._link.free_at(self._after_key)))
+                urgent = self._after_key or self.session.tab is not live
+                due.append(max(painted + interval, self._link.free_at(urgent)))
                 if due[-1] <= now:
                     self.paint()
                     painted = now

@@ -63,9 +63,9 @@ class Link:
         # Bursts of keys may outrun the frame rate, but must not hold play up afterwards.
         self._clear_for_frames = min(self._clear_for_frames, self._clear_for_keys + 1)
 
-    def free_at(self, for_key: bool) -> float:
-        """The time from which the next paint may start."""
-        if for_key:
+    def free_at(self, urgent: bool) -> float:
+        """The time from which the next paint may start. Only the frames of play are not urgent."""
+        if urgent:
             return self._clear_for_keys - self.KEY_BURST / self.KEY_RATE
         return self._clear_for_frames
 

@@ -25,7 +25,7 @@ def examples(page, language="python"):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
 
 
-def test_the_tutorial(run):
+def test_the_tutorial(run, capsys):
     policy, randomised, notebook = examples("own-policy.md")
     Path("mine.py").write_text(policy + randomised)
     for command in examples("own-policy.md", "sh")[0].splitlines():
@@ -36,6 +36,7 @@ def test_the_tutorial(run):
             assert "MyPolicy" in screen(start(" ".join(flags)))
     names = {}
     exec(policy + randomised + notebook.replace("from mine import MyPolicy", ""), names)
+    assert float(capsys.readouterr().out) == names["result"]["regret"].mean()
     stepped = b.Run(names["MyPolicy"](), b.PRESETS["clicks"], seed=4, run=1)
     stepped.seek(2000)
     assert np.array_equal(stepped.counts, names["result"]["counts"][1])

@@ -54,7 +54,7 @@ class Block:
         self.t += steps
 
     def _look_ahead(self, most: int) -> Iterator[float]:
-        span = max(self._span, self.t // 16, 64)
+        span = max(self._span, self.t // 8, 64)
         steps = min(most, self._longest, span)
         seconds, began = 0.0, time.perf_counter()
         for made in self._window(self.lanes, self.t, steps).cross(self._luck):
@@ -63,5 +63,5 @@ class Block:
             began = time.perf_counter()
         self.t += steps
         lost = seconds / self._step_seconds - steps
-        self._span = min(4 * span, 4 * self.t) if lost < 0 else 0
+        self._span = 16 * span if lost < 0 else 0
         self._lockstep_until = self.t + int(_PATIENCE * max(0.0, lost))

@@ -61,11 +61,11 @@ class LookAhead(Window):
             noise, calm = self.explorations.at(self.lanes.run, self.clock)
             most = np.minimum(most, calm)
         pulled, lead = self._choose(noise)
-        slack, slope = self._margin(lead, sums[pulled])
+        won = sums[pulled]
+        slack, slope = self._margin(lead, won)
         place = flat(self.origins)[pulled] + self.clock
         stint, wins = certain_stint(self.tape, place, slack, slope, most)
-        counts[pulled] += stint
-        sums[pulled] += wins
+        counts[pulled], sums[pulled] = lead.count[:, 0] + stint, won + wins
         self.clock += stint
         self.reach = 4 * stint + 2 * LOOK  # A hurdle is sharpest when it is not much too long.
 
@@ -77,9 +77,8 @@ class LookAhead(Window):
         arm = best_arms(scores)
         pulled = arm * len(arm) + self.lane
         flat(scores)[pulled] = 0.0  # No rival scores less, and a lone arm may as well face this.
-        rival, count = scores.max(axis=-1, keepdims=True), flat(counts)[pulled]
-        reach = self.reach.astype(float)
-        return pulled, Lead(counts, sums, t, arm[:, None], count[:, None], rival, reach[:, None])
+        count, reach = flat(counts)[pulled], self.reach.astype(float)
+        return pulled, Lead(counts, sums, t, arm[:, None], count[:, None], scores, reach[:, None])
 
     def _margin(self, lead: Lead, wins: Floats) -> tuple[Floats, Floats]:
         """The leader is chosen again after j pulls if slack + (its wins in them) > slope·j."""

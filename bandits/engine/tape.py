@@ -11,8 +11,8 @@ LOOK = 64
 """The rewards in one word."""
 
 _FIRST_BITS = np.array([2**n - 1 for n in range(LOOK + 1)], np.uint64)
-_EVERY_BYTE = np.uint64(0x0101010101010101)
-_EVERY_LATER_BYTE = np.uint64(0x0101010101010100)
+_EVERY_BYTE = np.array(0x0101010101010101, np.uint64)
+_EVERY_LATER_BYTE = np.array(0x0101010101010100, np.uint64)
 
 
 class Tape:

@@ -88,7 +88,7 @@ class OptimisticGreedy(HurdlePolicy):
 
     def hurdle(self, lead: Lead) -> tuple[Floats, Floats]:
         # Rounding grows with the imagined pulls too, and the engine allows only for real ones.
-        rival = lead.rival + 1e-12 * abs(lead.rival)
+        rival = lead.rival * (1 + 1e-12)
         start = rival * (lead.count + self.pseudo_count) - self.initial * self.pseudo_count
         return start, start + rival * lead.reach
 

@@ -18,10 +18,15 @@ class Lead:
     t: Floats
     arm: Ints
     count: Floats
-    rival: Floats
-    """The highest score among the other arms."""
+    rivals: Floats
+    """The scores, with 0 in place of the leader's."""
     reach: Floats
     """How many further pulls the hurdle must cover."""
+
+    @property
+    def rival(self) -> Floats:
+        """The highest score among the other arms."""
+        return self.rivals.max(axis=-1, keepdims=True)
 
 
 class HurdlePolicy(Policy):

@@ -22,12 +22,14 @@ class UCB1(ConcaveIndex):
         return np.sqrt(self.c * np.log(t) / counts)
 
     def hurdle(self, lead: Lead) -> tuple[Floats, Floats]:
-        # Sharper than the general hurdle. sqrt(ln t) is concave, so in j pulls no rival grows by
-        # more than the factor 1 + j / (2t·ln t). The successes that match that score,
-        # (N + j)·rival(j) − sqrt(c·ln t·(N + j)), are convex in j and so below their chord.
+        # Sharper than the general hurdle. sqrt(ln t) is concave, so in j pulls no bonus grows by
+        # more than the share j / (2t·ln t). The best rival's score then lies below a convex curve,
+        # and so do the successes that match it, (N + j)·rival(j) − sqrt(c·ln t·(N + j)).
+        # A convex curve lies below its chord.
         log = np.log(lead.t)
         width, later = self.c * log, lead.count + lead.reach
-        risen = lead.rival * (1 + lead.reach / (2 * lead.t * log))
+        rise = (lead.rivals - lead.sums / lead.counts) * (lead.reach / (2.0 * lead.t * log))
+        risen = (lead.rivals + rise).max(axis=-1, keepdims=True)
         start = lead.count * lead.rival - np.sqrt(width * lead.count)
         return start, later * risen - np.sqrt(width * later)
 

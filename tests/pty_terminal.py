@@ -100,7 +100,8 @@ class Terminal:
         data = self._held + self._decode(bytes(self.raw[self._fed :]))
         cut = found.start() if (found := _UNFINISHED.search(data)) else len(data)
         self._fed, self._held = len(self.raw), data[cut:]
-        self._stream.feed(_UNSUPPORTED.sub("", data[:cut]))
+        # pyte has no alternate screen, which a real terminal clears on the way in.
+        self._stream.feed(_UNSUPPORTED.sub("", data[:cut]).replace("\x1b[?1049h", "\x1b[2J"))
         return self._screen
 
     def text(self):

@@ -90,6 +90,11 @@ def driver(usual: type[Driver], link: Link, hang_up: Callable[[], None]) -> type
             link.sent(len(data.encode(errors="replace")))
             super().write(data)
 
+        def resume_application_mode(self) -> None:
+            """After `fg` the terminal is blank, and Textual would paint only what changes."""
+            super().resume_application_mode()
+            self._loop.call_soon_threadsafe(self._app.refresh)
+
         def run_input_thread(self) -> None:
             while not self.exit_event.is_set():
                 try:

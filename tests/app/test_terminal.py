@@ -103,15 +103,22 @@ def test_kill_9_is_survived_and_an_untouched_start_loses_nothing():
     assert "t = 1,000" in screen(start("--resume"))
 
 
-def test_suspend_and_resume():
+@pytest.mark.parametrize(("keys", "mark"), [("", "q quit"), ("?", "Keys on")])
+def test_suspend_and_resume_bring_the_whole_screen_back(keys, mark):
     with Terminal(["bash", "--norc", "-i"], cwd=Path.cwd(), env={"HISTFILE": ""}) as terminal:
         terminal.send(f"{shlex.join(APP)} {SMALL}\n")
         terminal.wait_for("paused")
+        terminal.send(keys)
+        terminal.wait_for(mark)
+        terminal.pump(0.3)
+        before = terminal.text()
         terminal.send("\x1a")
         terminal.wait_for("Stopped")
         assert set(terminal.modes_left_on()) <= {2004}  # That one is bash's own.
         terminal.send("fg\n")
-        terminal.wait(lambda: 1049 in terminal.modes_left_on())
+        terminal.wait(lambda: terminal.text() == before, timeout=10)
+        terminal.send(keys)
+        terminal.wait_for("q quit")
         terminal.send(RIGHT)
         terminal.wait_for("t = 1 ")
         terminal.send("\x03")

@@ -26,7 +26,8 @@ class Lead:
     @property
     def rival(self) -> Floats:
         """The highest score among the other arms."""
-        return self.rivals.max(axis=-1, keepdims=True)
+        highest: Floats = self.rivals.max(axis=-1, keepdims=True)
+        return highest
 
 
 class HurdlePolicy(Policy):

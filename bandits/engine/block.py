@@ -1,6 +1,7 @@
 """A block of lanes that shares its luck, moved on by whichever exact method is faster."""
 
 import time
+from collections import deque
 from collections.abc import Iterator, Sequence
 
 from bandits.engine import lockstep
@@ -13,7 +14,7 @@ from bandits.policies.contract import Policy, is_built_in
 from bandits.policies.hurdle import HurdlePolicy
 from bandits.problem import Problem
 
-_LOCKSTEP_SECONDS, _LOCKSTEP_FLOATS = 0.02, 2**18
+_LOCKSTEP_SECONDS, _LOCKSTEP_FLOATS = 0.01, 2**18
 _FIRST_TRIAL, _PATIENCE = 256, 6
 
 
@@ -32,7 +33,7 @@ class Block:
         self._window: type[Window] = LookAhead if isinstance(policy, HurdlePolicy) else Rehearsal
         self._longest = max(1, self._window.longest(self.lanes, self._luck))
         self._lockstep_until = _FIRST_TRIAL + problem.arms if is_built_in(policy) else float("inf")
-        self._step_seconds = _LOCKSTEP_SECONDS
+        self._paces: deque[float] = deque(maxlen=8)
         self._span = 0
 
     def advance(self, stop: int) -> Iterator[float]:
@@ -44,17 +45,23 @@ class Block:
             else:
                 yield from self._look_ahead(stop - self.t)
 
+    @property
+    def _step_seconds(self) -> float:
+        """The best recent pace of lockstep: other load, or a short stretch, can only slow it."""
+        return min(self._paces, default=_LOCKSTEP_SECONDS)
+
     def _lockstep(self, most: int) -> None:
         by_time = int(_LOCKSTEP_SECONDS / self._step_seconds)
         by_memory = _LOCKSTEP_FLOATS // (len(self.lanes) * (1 + self._luck.width))
         steps = max(1, min(most, by_time, by_memory))
         began = time.perf_counter()
         lockstep.advance(self.lanes, self.t, steps, self._luck)
-        self._step_seconds = (time.perf_counter() - began + 1e-6) / steps
+        if self.t >= self.lanes.counts.shape[1]:  # A warm-up pull needs no scores, so is cheaper.
+            self._paces.append((time.perf_counter() - began + 1e-6) / steps)
         self.t += steps
 
     def _look_ahead(self, most: int) -> Iterator[float]:
-        span = max(self._span, self.t // 8, 64)
+        span = max(self._span, self.t // 16, 32)
         steps = min(most, self._longest, span)
         seconds, began = 0.0, time.perf_counter()
         for made in self._window(self.lanes, self.t, steps).cross(self._luck):

@@ -6,6 +6,7 @@ python -m tests.benchmarks.engine [sweep greedy worst live scaling policies memo
 import subprocess
 import sys
 import time
+from functools import partial
 
 import numpy as np
 
@@ -21,14 +22,10 @@ T, RUNS = 100_000, 200
 SWEEP = [(b.ucb1(c), m) for c in (0.05, 0.1, 0.25, 0.5, 1, 2, 4) for m in (EASY, HARD)]
 
 
-def cpu(work, *args, repeats=3):
-    """The least CPU time of a few tries, since other load can only add to it."""
-    times = []
-    for _ in range(repeats):
-        began = time.process_time()
-        work(*args)
-        times.append(time.process_time() - began)
-    return min(times)
+def cpu(work):
+    began = time.process_time()
+    work()
+    return time.process_time() - began
 
 
 def plain_ucb1(means=EASY, c=2.0):
@@ -72,53 +69,66 @@ def batch(cases, horizon=T, runs=RUNS):
     return longest
 
 
+def time_ratio(work, other, repeats=3):
+    """`work`'s least CPU time over `other`'s, tried in turn so that both meet the same load."""
+    tries = [(cpu(work), cpu(other)) for _ in range(repeats)]
+    return min(first for first, _ in tries) / min(second for _, second in tries)
+
+
 def show(name, figure, target):
     print(f"{name:<52}{figure:>12}   {target}", flush=True)
 
 
-def sweep(base):
-    show("c-sweep as one batch", f"{14 * base / cpu(batch, SWEEP):.1f}× faster", "15× or more")
-    total = sum(cpu(simulate, *case) for case in SWEEP)
-    show("c-sweep as 14 calls", f"{14 * base / total:.1f}× faster", "5× or more")
+def speed_up(cases, work):
+    return len(cases) / time_ratio(partial(work, cases), plain_ucb1, repeats=5)
 
 
-def greedy(base):
+def one_by_one(cases):
+    for case in cases:
+        simulate(*case)
+
+
+def sweep():
+    show("c-sweep as one batch", f"{speed_up(SWEEP, batch):.1f}× faster", "15× or more")
+    show("c-sweep as 14 calls", f"{speed_up(SWEEP, one_by_one):.1f}× faster", "5× or more")
+
+
+def greedy():
     three = b.epsilon_greedy(0.01), b.decaying_epsilon_greedy(1, 0.3), b.optimistic_greedy(1, 10)
-    total = sum(cpu(simulate, policy, means) for policy in three for means in (EASY, HARD))
-    show("three greedy policies, both problems", f"{6 * base / total:.1f}× faster", "5× or more")
+    ratio = speed_up([(policy, means) for policy in three for means in (EASY, HARD)], one_by_one)
+    show("three greedy policies, both problems", f"{ratio:.1f}× faster", "5× or more")
 
 
-def worst(base):
+def worst():
     for name, *case in (
         ("equal means", b.ucb1(), [0.5] * 5, T),
         ("ε = 0.5", b.epsilon_greedy(0.5), EASY, T),
         ("100 arms, T = 20,000", b.ucb1(), np.linspace(0.1, 0.9, 100), 20_000),
         ("T = 1,000", b.ucb1(), EASY, 1000),
     ):
-        ratio = cpu(simulate, *case) / cpu(own_lockstep, *case)
+        ratio = time_ratio(partial(simulate, *case), partial(own_lockstep, *case))
         show(f"{name}, against lockstep", f"{ratio:.2f}× time", "1.5× or less")
 
 
-def live(base):
-    ratio = cpu(plain_single_run, 10**6) / cpu(lambda: b.Run(b.ucb1(), EASY).seek(10**6))
+def live():
+    ratio = time_ratio(partial(plain_single_run, 10**6), lambda: b.Run(b.ucb1(), EASY).seek(10**6))
     show("one run to t = 1,000,000", f"{ratio:.1f}× faster", "20× or more")
 
 
-def scaling(base):
-    once = cpu(simulate, b.ucb1())
+def scaling():
     for name, sizes in ("horizon", (10 * T, RUNS)), ("runs", (T, 10 * RUNS)):
-        ratio = cpu(simulate, b.ucb1(), EASY, *sizes) / once
+        ratio = time_ratio(partial(simulate, b.ucb1(), EASY, *sizes), partial(simulate, b.ucb1()))
         show(f"ten times the {name}", f"{ratio:.1f}× time", "11× or less")
 
 
-def policies(base):
+def policies():
     for name in "kl_ucb", "thompson", "ucb1_tuned", "ucb_v", "moss", "explore_then_commit":
-        policy = getattr(b, name)()
-        slower = max(cpu(simulate, policy, means, repeats=1) for means in (EASY, HARD))
-        show(f"{name}, the slower problem", f"{slower / base:.2f}× time", "5× or less")
+        works = (partial(simulate, getattr(b, name)(), means) for means in (EASY, HARD))
+        ratio = max(time_ratio(work, plain_ucb1, repeats=2) for work in works)
+        show(f"{name}, the slower problem", f"{ratio:.2f}× time", "5× or less")
 
 
-def memory(base):
+def memory():
     for name, call in (
         ("the sweep", "batch(SWEEP)"),
         ("10,000 runs", "simulate(b.ucb1(), runs=10_000)"),
@@ -132,7 +142,7 @@ def memory(base):
         show(f"peak memory, {name}", f"{peak:.0f} MB", "under 300 MB")
 
 
-def pauses(base):
+def pauses():
     for name, *case in (
         ("the sweep", SWEEP),
         ("100,000 runs", [(b.ucb1(), EASY)], 1000, 100_000),
@@ -144,8 +154,8 @@ def pauses(base):
 
 if __name__ == "__main__":
     parts = sweep, greedy, worst, live, scaling, policies, memory, pauses
-    baseline = cpu(plain_ucb1)
+    baseline = min(cpu(plain_ucb1) for _ in range(3))
     show("baseline: plain UCB1, 200 runs × 100,000 pulls", f"{baseline:.2f} s", "")
     for part in parts:
         if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
-            part(baseline)
+            part()

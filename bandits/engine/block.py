@@ -15,14 +15,14 @@ from bandits.policies.hurdle import HurdlePolicy
 from bandits.problem import Problem
 
 _LOCKSTEP_SECONDS, _LOCKSTEP_FLOATS = 0.01, 2**18
-_FIRST_TRIAL, _PATIENCE = 256, 6
+_FIRST_TRIAL, _LONGEST_TRIAL, _LONGEST_WAIT = 400, 512, 3
 
 
 class Block:
     """Looking ahead wins when stints are long, and lockstep when they are short.
 
-    Both make the same pulls, so the stopwatch may decide. A window that turns out slower than
-    lockstep is followed by enough lockstep to make the loss a small share of the whole.
+    Both make the same pulls, so the stopwatch may decide. Stints tend to grow in step with t, so
+    after a window that was twice as slow as lockstep, the next short trial waits for t to double.
     """
 
     def __init__(self, cases: Sequence[tuple[Policy, Problem]], seed: int, runs: range) -> None:
@@ -61,7 +61,7 @@ class Block:
         self.t += steps
 
     def _look_ahead(self, most: int) -> Iterator[float]:
-        span = max(self._span, self.t // 16, 32)
+        span = self._span or min(self.t // 12, _LONGEST_TRIAL)
         steps = min(most, self._longest, span)
         seconds, began = 0.0, time.perf_counter()
         for made in self._window(self.lanes, self.t, steps).cross(self._luck):
@@ -69,6 +69,10 @@ class Block:
             yield self.t + made
             began = time.perf_counter()
         self.t += steps
-        lost = seconds / self._step_seconds - steps
-        self._span = 16 * span if lost < 0 else 0
-        self._lockstep_until = self.t + int(_PATIENCE * max(0.0, lost))
+        slowness = seconds / (steps * self._step_seconds)
+        if slowness < 1:
+            self._span = 16 * span
+        elif slowness < 2 and not self._span:  # A short trial waits long for its slowest lane.
+            self._span = 4 * span
+        else:
+            self._span, self._lockstep_until = 0, int(self.t * min(slowness, _LONGEST_WAIT))

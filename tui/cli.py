@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from tui import __version__, i18n, plain
-from tui.config.numbers import half_width
+from tui.config.numbers import half_width, keyword
 from tui.i18n import InputError, tr, unknown
 
 TABS = ("live", "hoeffding", "policies", "pulls", "sweep")
@@ -90,12 +90,12 @@ def parse(argv: list[str]) -> tuple[str | None, dict[str, Any]]:
     known, words = _parser().parse_known_args(_attach_values(argv))
     flags = vars(known)
     for key in _CHOICES.keys() & flags.keys():
-        flags[key] = _choice(key, flags[key], _CHOICES[key])
+        flags[key] = keyword(key, flags[key], _CHOICES[key])
     if words and "help" not in flags:
-        _choice("command", words[0], ["report"])
+        keyword("command", words[0], ["report"])
         if len(words) != 2:
             raise InputError("which_report", valid=", ".join(REPORTS))
-        return _choice("report", words[1], REPORTS), flags
+        return keyword("report", words[1], REPORTS), flags
     if "help" not in flags and (
         stray := [n for n in _GROUPS["report"] if n.replace("-", "_") in flags]
     ):
@@ -121,12 +121,6 @@ def _attach_values(argv: list[str]) -> list[str]:
             parts.append(rest.pop())
         joined.append(f"{flag}={' '.join(parts)}")
     return joined
-
-
-def _choice(kind: str, text: str, valid: Sequence[str]) -> str:
-    if (word := half_width(text).lower()) not in valid:
-        raise unknown(kind, text, valid)
-    return word
 
 
 def _parser() -> argparse.ArgumentParser:

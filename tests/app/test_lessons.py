@@ -126,6 +126,12 @@ def test_a_file_saved_on_windows_reads_the_same(run):
     assert run("report", "lesson", "--lesson", lesson(windows)) == clean
 
 
+@pytest.mark.parametrize("tab", ["Sweep", "ｓｗｅｅｐ"])
+def test_a_tab_is_named_as_freely_as_in_a_flag(run, tab):
+    clean = run("report", "lesson", "--lesson", lesson(EXAMPLE))
+    assert run("report", "lesson", "--lesson", lesson(EXAMPLE.replace("sweep", tab))) == clean
+
+
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
@@ -140,6 +146,7 @@ def test_a_file_saved_on_windows_reads_the_same(run):
         ('"Plain", ', "", "defaults: names: 2 names for 3 arms"),
         ("version = 1", "version = 2", "newer"),
         ("version = 1", "", "version = 1"),
+        ("version = 1", 'version = "1"', "without quotes"),
         ("[[scene]]", "[[scenes]]", "did you mean 'scene'"),
         ("at = 100", "at = = 100", "line 15"),
         ("at = 100", "#" * 10**6, "1 MB"),

@@ -25,7 +25,8 @@ def test_stepping_and_jumping():
 @pytest.mark.parametrize(
     ("flags", "said"),
     [
-        ("", "Next: arm 0, since it is untried. Also untried: arm 1"),
+        ("", "Next: arm 0, since it is untried. Also untried: arm 1, arm 2, arm 3, arm 4."),
+        ("--means 0.5x9", "Also untried: arm 1, arm 2, arm 3 and 5 more."),
         ("--at 10", "Tied with arm 2; the lowest number goes first"),
         ("--at 10000", "0.74385 > 0.74383"),
         ("--seed 208 --c 0.1 --at 4763", "1/5 + sqrt(0.1 · 8.469 / 5) = 0.6116 > 0.6114"),

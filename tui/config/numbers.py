@@ -1,9 +1,10 @@
-"""Numbers as people type them. Where two readings are possible, it asks and does not guess."""
+"""Numbers and keywords as people type them. Text with two readings is refused, not guessed."""
 
 import re
+from collections.abc import Collection
 from decimal import Decimal
 
-from tui.i18n import InputError
+from tui.i18n import InputError, unknown
 
 _LONGEST_TEXT, _LONGEST_LIST = 20_000, 10_000
 
@@ -22,6 +23,13 @@ def half_width(text: str) -> str:
     if len(text) > _LONGEST_TEXT:
         raise InputError("too_long", most=f"{_LONGEST_TEXT:,}")
     return text.translate(_HALF_WIDTH).strip()
+
+
+def keyword(kind: str, text: str, valid: Collection[str]) -> str:
+    """One of the valid words, in any case or width."""
+    if (word := half_width(text).lower()) not in valid:
+        raise unknown(kind, text, valid)
+    return word
 
 
 def number(text: str) -> float:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from bandits import limits
 from tui.config import fields
+from tui.config.numbers import keyword
 from tui.config.settings import DEFAULTS, Hoeffding, Live, Setup
 from tui.errors import describe
 from tui.i18n import LANGUAGES, InputError, tr, unknown
@@ -97,9 +98,7 @@ def _defaults(table: dict[str, Any]) -> dict[str, Any]:
 
 def _scene(defaults: Mapping[str, Any], table: dict[str, Any]) -> Scene:
     _check_keys(table, (*_TEXTS, *_STAGING, *_SETTINGS))
-    tab = table.get("tab", "live")
-    if not isinstance(tab, str) or tab not in DEFAULTS:
-        raise fields.FieldError("tab", unknown("tab", str(tab), DEFAULTS))
+    tab = _at("tab", partial(keyword, "tab", valid=DEFAULTS), str(table.get("tab", "live")))
     for key in table:
         if key in _SETTINGS and key not in fields.keys(DEFAULTS[tab]):
             raise InputError(

@@ -47,8 +47,10 @@ def last_pull(setup: Live, run: Run) -> str:
 
 def next_pull(setup: Live, policy: Policy, decision: Decision) -> str:
     tied = decision.tied
-    others = tr("word.comma").join(arm_name(setup, arm) for arm in tied[:3])
-    others += "…" if len(tied) > 3 else ""
+    named = tied if len(tied) <= 4 else tied[:3]
+    others = tr("word.comma").join(arm_name(setup, arm) for arm in named)
+    if len(named) < len(tied):
+        others = tr("word.and_more", named=others, more=len(tied) - len(named))
     if decision.warming_up:
         why, tie = tr("why.untried"), tr("live.untried_too", others=others)
     else:

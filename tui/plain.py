@@ -12,7 +12,7 @@ GLYPHS = str.maketrans(
 _SPELLINGS = {
     "μ̂": "mean", "μ": "mu", "ε": "eps", "δ": "delta", "Δ": "gap", "π": "pi", "∞": "inf",
     "±": "+/-", "≥": ">=", "≤": "<=", "≠": "!=", "≈": "~", "²": "^2", "⁴": "^4", "¼": "1/4",
-    "←/→": "left/right", "↑/↓": "up/down", "←": "left", "→": "->", "↑": "up", "↓": "down",
+    "←/→": "left/right", "↑/↓": "up/down", "←": "left", "→": "right", "↑": "up", "↓": "down",
     "√": "sqrt", "…": "...",
 }  # fmt: skip
 _SPELLED = re.compile("|".join([*_SPELLINGS, r"(?<=[\w)])·(?=[\w(])", r"(?<=\S )·(?= \S)"]))

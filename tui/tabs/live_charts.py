@@ -101,4 +101,6 @@ def _stacked_digits(shares: Floats, rows: int) -> list[Line]:
             Span(str(arm), colour(arm)) if arm < shares.shape[1] else Span(" ") for arm in arms
         )
         lines.append(merged(cells))
+    if lines[0] == lines[-1]:  # One arm a column needs saying only once.
+        return [[] for _ in lines[1:]] + lines[-1:]
     return lines

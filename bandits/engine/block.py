@@ -15,14 +15,14 @@ from bandits.policies.hurdle import HurdlePolicy
 from bandits.problem import Problem
 
 _LOCKSTEP_SECONDS, _LOCKSTEP_FLOATS = 0.01, 2**18
-_FIRST_TRIAL, _LONGEST_TRIAL, _LONGEST_WAIT = 400, 512, 3
+_FIRST_TRIAL, _LONGEST_TRIAL, _PATIENCE = 400, 512, 12
 
 
 class Block:
     """Looking ahead wins when stints are long, and lockstep when they are short.
 
-    Both make the same pulls, so the stopwatch may decide. Stints tend to grow in step with t, so
-    after a window that was twice as slow as lockstep, the next short trial waits for t to double.
+    Both make the same pulls, so the stopwatch may decide. A short window is tried first. One
+    that is slower than lockstep is followed by enough lockstep to make the loss a small share.
     """
 
     def __init__(self, cases: Sequence[tuple[Policy, Problem]], seed: int, runs: range) -> None:
@@ -61,7 +61,7 @@ class Block:
         self.t += steps
 
     def _look_ahead(self, most: int) -> Iterator[float]:
-        span = self._span or min(self.t // 12, _LONGEST_TRIAL)
+        span = self._span or min(self.t // _PATIENCE, _LONGEST_TRIAL)
         steps = min(most, self._longest, span)
         seconds, began = 0.0, time.perf_counter()
         for made in self._window(self.lanes, self.t, steps).cross(self._luck):
@@ -75,4 +75,5 @@ class Block:
         elif slowness < 2 and not self._span:  # A short trial waits long for its slowest lane.
             self._span = 4 * span
         else:
-            self._span, self._lockstep_until = 0, int(self.t * min(slowness, _LONGEST_WAIT))
+            lost = (slowness - 1) * steps
+            self._span, self._lockstep_until = 0, self.t + int(min(_PATIENCE * lost, 2 * self.t))

@@ -120,3 +120,9 @@ def test_skipping_to_the_next_event():
     text = screen(start("--seed 208 --c 0.1 --at 4700"), "event")
     assert "t = 4,763" in text
     assert "After a long wait, arm 4 is next" in text
+
+
+def test_a_short_strip_lists_early_pulls_once():
+    session = start("--at 10 --means 0.5x8")
+    strips = re.findall(r"│0 ?1 ?2 ?3 ?4 ?5 ?6 ?7 ", screen(session))
+    assert len(strips) == 1

@@ -114,6 +114,16 @@ def test_results_depend_on_neither_batch_nor_block_nor_checkpoints():
         assert np.array_equal(Checkpoint.join([half[spec][-1] for half in halves]).regret, alone)
 
 
+@pytest.mark.parametrize("first", [0, 99_997])
+def test_luck_is_each_runs_own_stream_in_any_helpings(first):
+    luck = Luck(7, range(first, first + 3), 2)
+    helpings = [(luck.draws(steps), luck.noise(steps)) for steps in (1, 64, 35)]
+    draws, noise = (np.concatenate(parts, axis=1) for parts in zip(*helpings, strict=True))
+    for row, run in enumerate(range(first, first + 3)):
+        assert np.array_equal(draws[row], np.random.default_rng([7, run]).random(100))
+        assert np.array_equal(noise[row], np.random.default_rng([7, run, 1]).random((100, 2)))
+
+
 def test_both_ways_to_find_the_best_arm_break_ties_downwards():
     scores = np.asfortranarray(np.random.default_rng(0).integers(0, 3, (500, 200)).astype(float))
     assert np.array_equal(best_arms(scores), scores.argmax(axis=1))

@@ -9,11 +9,11 @@ import numpy as np
 from bandits import limits
 from bandits.arrays import Floats, Ints
 from bandits.engine.block import Block
+from bandits.engine.lanes import Case
+from bandits.engine.pool import Pool
 from bandits.policies.checks import check_policy
 from bandits.policies.contract import Policy, is_built_in
 from bandits.problem import Problem
-
-Case = tuple[Policy, Problem]
 
 _BLOCK_LANES, _BLOCK_SCORES, _BLOCK_RUNS = 4096, 2**16, 1024
 
@@ -23,8 +23,9 @@ class Batch:
 
     def __init__(self, cases: Sequence[Case], seed: int, runs: range) -> None:
         self._cases, self._seed, self._runs = cases, seed, runs
-        self._plan = list(self._split())
+        self._plan = list(_split(cases, runs))
         self._blocks: list[Block] = []
+        self._pool = Pool()
         self.t = 0
 
     def advance(self, stop: int) -> Iterator[float]:
@@ -32,32 +33,32 @@ class Batch:
         reached = float(self.t)
         for index, (members, runs) in enumerate(self._plan):
             if index == len(self._blocks):  # Seeding takes time, so it waits for its turn.
-                self._blocks.append(Block([self._cases[m] for m in members], self._seed, runs))
+                cases = [self._cases[member] for member in members]
+                self._blocks.append(Block(cases, self._seed, runs, self._pool))
+                yield reached
             share = len(members) * len(runs) / (len(self._cases) * len(self._runs))
             for t in self._blocks[index].advance(stop):
                 yield reached + share * (t - self.t)
             reached += share * (stop - self.t)
         self.t = stop
 
-    def counts(self, case: int) -> Ints:
-        """(runs, arms): one case's pulls so far."""
-        parts = [
-            block.lanes.counts[members.index(case) * len(runs) :][: len(runs)]
-            for (members, runs), block in zip(self._plan, self._blocks, strict=True)
-            if case in members
-        ]
-        return np.concatenate(parts).astype(np.int64, order="C")
+    def counts(self, case: int) -> Iterator[Ints]:
+        """(runs, arms): one case's pulls so far, a block of runs at a time and in their order."""
+        for (members, _), block in zip(self._plan, self._blocks, strict=True):
+            if case in members:
+                yield block.counts(members.index(case))
 
-    def _split(self) -> Iterator[tuple[list[int], range]]:
-        """Cases that can be scored in one call go together, in blocks that fit the cache."""
-        kinds: dict[Hashable, list[int]] = defaultdict(list)
-        for index, (policy, problem) in enumerate(self._cases):
-            kinds[_kind(policy, problem.arms) or index, problem.arms].append(index)
-        for members in kinds.values():
-            lanes = min(_BLOCK_LANES, _BLOCK_SCORES // self._cases[members[0]][1].arms)
-            size = max(1, min(_BLOCK_RUNS, lanes // len(members)))
-            for first in range(0, len(self._runs), size):
-                yield members, self._runs[first : first + size]
+
+def _split(cases: Sequence[Case], runs: range) -> Iterator[tuple[list[int], range]]:
+    """Cases that can be scored in one call go together, in blocks that fit the cache."""
+    kinds: dict[Hashable, list[int]] = defaultdict(list)
+    for index, (policy, problem) in enumerate(cases):
+        kinds[_kind(policy, problem.arms) or index, problem.arms].append(index)
+    for members in kinds.values():
+        lanes = min(_BLOCK_LANES, _BLOCK_SCORES // cases[members[0]][1].arms)
+        size = max(1, min(_BLOCK_RUNS, lanes // len(members)))
+        for first in range(0, len(runs), size):
+            yield members, runs[first : first + size]
 
 
 def _kind(policy: Policy, arms: int) -> Hashable:
@@ -99,10 +100,13 @@ def simulate(
     given = [horizon] if checkpoints is None else checkpoints
     stops = np.array([limits.whole("checkpoint", t, 0, horizon) for t in given], int)
     check_policy(policy)
-    batch = Batch([(policy, problem)], seed, range(runs))
-    regret = np.zeros((runs, len(stops)))
-    for stop in sorted({*stops.tolist(), horizon} - {0}):
-        for _ in batch.advance(stop):
-            pass
-        regret[:, stops == stop] = problem.regret(batch.counts(0))[:, None]
-    return {"regret": regret, "counts": batch.counts(0)}
+    cases = [(policy, problem)]
+    regret, counts = np.zeros((runs, len(stops))), np.zeros((runs, problem.arms), np.int64)
+    for _, some in _split(cases, range(runs)):  # Nobody watches, so each block runs to its end.
+        block, rows = Block(cases, seed, some, Pool()), slice(some.start, some.stop)
+        for stop in sorted({*stops.tolist(), horizon} - {0}):
+            for _t in block.advance(stop):
+                pass
+            counts[rows] = block.counts(0)
+            regret[rows, stops == stop] = problem.regret(counts[rows])[:, None]
+    return {"regret": regret, "counts": counts}

@@ -4,15 +4,18 @@ import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
+from bandits.arrays import Ints
 from bandits.engine import lockstep
-from bandits.engine.lanes import Lanes
+from bandits.engine.lanes import Case, Lanes
 from bandits.engine.lookahead import LookAhead
 from bandits.engine.luck import Luck
+from bandits.engine.pool import Pool
 from bandits.engine.rehearsal import Rehearsal
 from bandits.engine.window import Window
-from bandits.policies.contract import Policy, is_built_in
+from bandits.policies.contract import is_built_in
 from bandits.policies.hurdle import HurdlePolicy
-from bandits.problem import Problem
 
 _LOCKSTEP_SECONDS, _LOCKSTEP_FLOATS = 0.01, 2**18
 _FIRST_TRIAL, _LONGEST_TRIAL, _PATIENCE = 400, 512, 12
@@ -25,11 +28,11 @@ class Block:
     that is slower than lockstep is followed by enough lockstep to make the loss a small share.
     """
 
-    def __init__(self, cases: Sequence[tuple[Policy, Problem]], seed: int, runs: range) -> None:
+    def __init__(self, cases: Sequence[Case], seed: int, runs: range, pool: Pool) -> None:
         policy, problem = cases[0]
         self.lanes = Lanes.start(cases, len(runs))
         self.t = 0
-        self._luck = Luck(seed, runs, policy.draws(problem.arms))
+        self._luck = Luck(seed, runs, policy.draws(problem.arms), pool)
         self._window: type[Window] = LookAhead if isinstance(policy, HurdlePolicy) else Rehearsal
         self._longest = max(1, self._window.longest(self.lanes, self._luck))
         self._lockstep_until = _FIRST_TRIAL + problem.arms if is_built_in(policy) else float("inf")
@@ -44,6 +47,11 @@ class Block:
                 yield self.t
             else:
                 yield from self._look_ahead(stop - self.t)
+
+    def counts(self, case: int) -> Ints:
+        """(runs, arms): one case's pulls so far."""
+        runs = self._luck.runs
+        return self.lanes.counts[case * runs :][:runs].astype(np.int64)
 
     @property
     def _step_seconds(self) -> float:

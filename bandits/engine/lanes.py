@@ -12,6 +12,8 @@ from bandits.arrays import Floats, Ints
 from bandits.policies.contract import Policy, is_built_in
 from bandits.problem import Problem
 
+Case = tuple[Policy, Problem]
+
 
 @dataclass
 class Lanes:
@@ -26,7 +28,7 @@ class Lanes:
     """(lanes,): which row of the random numbers each lane reads."""
 
     @classmethod
-    def start(cls, cases: Sequence[tuple[Policy, Problem]], runs: int) -> "Lanes":
+    def start(cls, cases: Sequence[Case], runs: int) -> "Lanes":
         """`runs` fresh lanes for each case. The policies must be of one class."""
         policy = cases[0][0]
         if len(cases) > 1:

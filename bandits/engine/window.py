@@ -41,15 +41,17 @@ class Window(ABC):
         self.clock, self._home_lane = self.clock[going], self._home_lane[going]
 
     def cross(self, luck: Luck) -> Iterator[float]:
-        """Do the work, yielding the mean number of steps made every few rounds."""
+        """Do the work, and after every round yield a recent mean of the steps made."""
+        made = 0.0
         for _ in self.draw(luck):
-            yield 0.0
+            yield made
         while len(self.lanes):
             for _ in range(4):
                 self.round()
+                yield made
             going = np.flatnonzero(self.clock < self.steps)
             if len(going) <= 0.9 * len(self.lanes):  # Worth the copying.
                 self.home.counts[self._home_lane] = self.lanes.counts
                 self.home.sums[self._home_lane] = self.lanes.sums
                 self.keep(going)
-            yield self.steps - float((self.steps - self.clock).sum()) / len(self.home)
+            made = self.steps - float((self.steps - self.clock).sum()) / len(self.home)

@@ -1,13 +1,12 @@
 """How often a sample mean strays: simulated, to stand beside the exact value and the bound."""
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from bandits import theory
-from bandits.experiments.progress import INTERVAL, Progress
+from bandits.experiments.progress import Progress, paced
 
 _CHUNK = 100_000
 
@@ -35,17 +34,18 @@ def sampler(spec: TailSpec) -> np.random.Generator:
 
 
 def measure(specs: Sequence[TailSpec]) -> Iterator[Progress[TailSpec, Tail]]:
+    return paced(_tails(specs))
+
+
+def _tails(specs: Sequence[TailSpec]) -> Iterator[tuple[float, dict[TailSpec, Tail]]]:
     tails: dict[TailSpec, Tail] = {}
     total, made = sum(spec.trials for spec in specs), 0
-    due = time.perf_counter() + INTERVAL
     for spec in specs:
         rng, strays = sampler(spec), theory.deviates(spec.n, spec.mu, spec.u)
         tail = Tail(0, 0, theory.binomial_tail(spec.n, spec.mu, spec.u))
+        yield made / total, tails
         while size := min(_CHUNK, spec.trials - tail.trials):
             strayed = int(strays[rng.binomial(spec.n, spec.mu, size)].sum())
             tail = tails[spec] = Tail(tail.strayed + strayed, tail.trials + size, tail.exact)
             made += size
-            if time.perf_counter() > due and made < total:
-                yield Progress(made / total, dict(tails))
-                due = time.perf_counter() + INTERVAL
-    yield Progress(1.0, tails)
+            yield made / total, tails

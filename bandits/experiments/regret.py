@@ -1,7 +1,6 @@
 """Many runs of a policy on a problem. The comparison, the pulls and the sweep are views of this."""
 
 import math
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +9,7 @@ import numpy as np
 
 from bandits.arrays import Floats, Ints
 from bandits.engine.batch import Batch
-from bandits.experiments.progress import INTERVAL, Progress
+from bandits.experiments.progress import Progress, paced
 from bandits.policies.contract import Policy
 from bandits.problem import Problem
 
@@ -99,17 +98,25 @@ def measure(
     specs: Sequence[RegretSpec], runs: range | None = None
 ) -> Iterator[Progress[RegretSpec, Curve]]:
     """Run specs that share their horizon, runs and seed; or only some of their `runs`."""
-    first = specs[0]
-    batch = Batch([(s.policy, s.problem) for s in specs], first.seed, runs or range(first.runs))
+    return paced(_curves(specs, runs or range(specs[0].runs)))
+
+
+def _curves(
+    specs: Sequence[RegretSpec], runs: range
+) -> Iterator[tuple[float, dict[RegretSpec, Curve]]]:
+    """Every curve that is yielded has reached the same t."""
+    horizon = specs[0].horizon
+    batch = Batch([(spec.policy, spec.problem) for spec in specs], specs[0].seed, runs)
     curves: dict[RegretSpec, Curve] = {}
-    due = time.perf_counter() + INTERVAL
-    for stop in checkpoints(first.horizon):
+    for stop in checkpoints(horizon):
         for t in batch.advance(stop):
-            if time.perf_counter() > due:
-                yield Progress(min(t / first.horizon, 0.999), curves)
-                due = time.perf_counter() + INTERVAL
-        curves = {
-            spec: (*curves.get(spec, ()), Checkpoint.of(stop, spec.problem, batch.counts(index)))
-            for index, spec in enumerate(specs)
-        }
-    yield Progress(1.0, curves)
+            yield t / horizon, curves
+        longer = {}
+        for index, spec in enumerate(specs):
+            parts = []
+            for counts in batch.counts(index):
+                parts.append(Checkpoint.of(stop, spec.problem, counts))
+                yield stop / horizon, curves
+            longer[spec] = (*curves.get(spec, ()), Checkpoint.join(parts))
+        curves = longer
+    yield 1.0, curves

@@ -14,10 +14,12 @@ import bandits as b
 from bandits.engine import lockstep
 from bandits.engine.lanes import Lanes
 from bandits.engine.luck import Luck
+from bandits.engine.pool import Pool
 from bandits.experiments.regret import RegretSpec, measure
 from bandits.problem import Problem
 
 EASY, HARD = b.PRESETS["easy"], b.PRESETS["hard"]
+WIDE = np.linspace(0, 1, 200)
 T, RUNS = 100_000, 200
 SWEEP = [(b.ucb1(c), m) for c in (0.05, 0.1, 0.25, 0.5, 1, 2, 4) for m in (EASY, HARD)]
 
@@ -52,7 +54,7 @@ def plain_single_run(horizon):
 
 def own_lockstep(policy, means, horizon):
     lanes = Lanes.start([(policy, Problem(means))], RUNS)
-    luck = Luck(4, range(RUNS), policy.draws(len(means)))
+    luck = Luck(4, range(RUNS), policy.draws(len(means)), Pool())
     for done in range(0, horizon, 1000):
         lockstep.advance(lanes, done, 1000, luck)
 
@@ -132,6 +134,7 @@ def memory():
     for name, call in (
         ("the sweep", "batch(SWEEP)"),
         ("10,000 runs", "simulate(b.ucb1(), runs=10_000)"),
+        ("the sweep, 10,000 runs, T = 10,000", "batch(SWEEP, 10_000, 10_000)"),
         ("a horizon of 10⁷", "simulate(b.ucb1(), horizon=10**7)"),
         ("Thompson, 10,000 runs, T = 3,000", "simulate(b.thompson(), EASY, 3000, 10_000)"),
     ):
@@ -146,8 +149,12 @@ def pauses():
     for name, *case in (
         ("the sweep", SWEEP),
         ("100,000 runs", [(b.ucb1(), EASY)], 1000, 100_000),
-        ("KL-UCB, 200 arms", [(b.kl_ucb(), np.linspace(0, 1, 200))], 1000),
-        ("Thompson", [(b.thompson(), EASY)], 10_000),
+        ("the sweep, 100,000 runs", SWEEP, 100, 100_000),
+        ("ε-greedy, 100,000 runs", [(b.epsilon_greedy(0.1), EASY)], 100, 100_000),
+        ("200 arms, 100,000 runs", [(b.ucb1(), WIDE)], 210, 100_000),
+        ("KL-UCB, 200 arms", [(b.kl_ucb(), WIDE)], 1000, 1000),
+        ("Thompson, 200 arms", [(b.thompson(), WIDE)], 1000, 1000),
+        ("a horizon of 10⁸", [(b.ucb1(), EASY)], 10**8, 10),
     ):
         show(f"longest pause, {name}", f"{1000 * batch(*case):.0f} ms", "about 50 ms")
 

@@ -1,5 +1,6 @@
 """Every way of making pulls makes the same pulls."""
 
+import gc
 from unittest.mock import patch
 
 import numpy as np
@@ -9,9 +10,11 @@ from hypothesis import strategies as st
 
 import bandits as b
 from bandits.engine import lockstep
+from bandits.engine.batch import Batch
 from bandits.engine.lanes import Lanes, best_arms
 from bandits.engine.lookahead import LookAhead
 from bandits.engine.luck import Luck
+from bandits.engine.pool import Pool
 from bandits.engine.rehearsal import Rehearsal
 from bandits.experiments.regret import Checkpoint, RegretSpec, measure
 from bandits.policies.catalogue import BUILT_IN
@@ -39,7 +42,7 @@ policies = st.one_of(
 
 def start(policy, means, runs, seed):
     lanes = Lanes.start([(policy, Problem(means))], runs)
-    return lanes, Luck(seed, range(runs), policy.draws(len(means)))
+    return lanes, Luck(seed, range(runs), policy.draws(len(means)), Pool())
 
 
 def in_lockstep(policy, means, horizon, runs, seed):
@@ -114,14 +117,56 @@ def test_results_depend_on_neither_batch_nor_block_nor_checkpoints():
         assert np.array_equal(Checkpoint.join([half[spec][-1] for half in halves]).regret, alone)
 
 
-@pytest.mark.parametrize("first", [0, 99_997])
-def test_luck_is_each_runs_own_stream_in_any_helpings(first):
-    luck = Luck(7, range(first, first + 3), 2)
-    helpings = [(luck.draws(steps), luck.noise(steps)) for steps in (1, 64, 35)]
-    draws, noise = (np.concatenate(parts, axis=1) for parts in zip(*helpings, strict=True))
-    for row, run in enumerate(range(first, first + 3)):
-        assert np.array_equal(draws[row], np.random.default_rng([7, run]).random(100))
-        assert np.array_equal(noise[row], np.random.default_rng([7, run, 1]).random((100, 2)))
+@seeded
+@given(st.lists(st.tuples(st.integers(0, 2), st.sampled_from([1, 35, 64])), max_size=12))
+def test_luck_is_each_runs_own_stream_whoever_else_uses_the_pool(turns):
+    pool, lucks = Pool(), {}
+    blocks = (range(2), 0), (range(99_997, 100_000), 2), (range(1, 5), 1)
+    own = [
+        [(np.random.default_rng([7, run]), np.random.default_rng([7, run, 1])) for run in runs]
+        for runs, _ in blocks
+    ]
+    for block, steps in turns:
+        runs, width = blocks[block]
+        if block not in lucks:  # So that a newcomer finds the pool in use.
+            lucks[block] = Luck(7, runs, width, pool)
+        draws, noise = lucks[block].draws(steps), lucks[block].noise(steps)
+        assert np.array_equal(draws, [rewards.random(steps) for rewards, _ in own[block]])
+        assert np.array_equal(noise, [extra.random((steps, width)) for _, extra in own[block]])
+
+
+def test_more_runs_give_the_garbage_collector_little_more_to_visit():
+    def objects_kept(runs):
+        gc.collect()
+        before = len(gc.get_objects())
+        batch = Batch([(b.epsilon_greedy(0.1), Problem(EASY))], 0, range(runs))
+        list(batch.advance(1))
+        return len(gc.get_objects()) - before
+
+    assert objects_kept(6000) - objects_kept(2000) < 400
+
+
+@pytest.mark.parametrize("policy", [b.ucb1(0.1), b.epsilon_greedy(0.1), b.thompson()])
+def test_simulate_puts_each_block_in_its_rows(policy):
+    with patch("bandits.engine.batch._BLOCK_RUNS", 4):
+        result = b.simulate(policy, EASY, 700, 9, 5, [700, 30])
+    gaps = 0.7 - np.array(EASY)
+    counts = [in_lockstep(policy, EASY, t, 9, 5) for t in (700, 30)]
+    assert np.array_equal(result["counts"], counts[0])
+    assert np.allclose(result["regret"].T, counts @ gaps)
+
+
+def test_results_so_far_stand_at_one_t_and_never_change():
+    specs = [RegretSpec(p, Problem(EASY), 600, 9, 5) for p in (b.ucb1(), b.thompson())]
+    with (
+        patch("bandits.engine.batch._BLOCK_RUNS", 4),
+        patch("bandits.experiments.progress.INTERVAL", -1),
+    ):
+        seen = [(step, dict(step.results)) for step in measure(specs)]
+    assert all(step.results == then for step, then in seen)
+    assert [step.share == 1 for step, _ in seen] == [False] * (len(seen) - 1) + [True]
+    reached = {tuple((c[-1].t, c[-1].runs) for c in then.values()) for _, then in seen}
+    assert reached == {(), *(((t, 9),) * 2 for t in (1, 2, 5, 10, 20, 50, 60, 100, 200, 500, 600))}
 
 
 def test_both_ways_to_find_the_best_arm_break_ties_downwards():

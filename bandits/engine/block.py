@@ -79,7 +79,7 @@ class Block:
         self.t += steps
         slowness = seconds / (steps * self._step_seconds)
         if slowness < 1:
-            self._span = 16 * span
+            self._span = 64 * span
         elif slowness < 2 and not self._span:  # A short trial waits long for its slowest lane.
             self._span = 4 * span
         else:

@@ -22,8 +22,8 @@ from bandits.policies.hurdle import HurdlePolicy, Lead
 ROUNDING = 1e-9
 """A lead is certain only beyond this share of a score, which is far more than floats lose."""
 
-_SLOPE_STEPS, _SLACK_STEPS = 256, 8
-_TAPE_BITS, _NOISE_FLOATS = 2**26, 2**22
+_SLOPE_STEPS, _SLACK_STEPS = 512, 16
+_TAPE_BITS, _NOISE_FLOATS = 2**27, 2**22
 
 
 class LookAhead(Window):
@@ -46,20 +46,22 @@ class LookAhead(Window):
         yield from self.tape.record(luck)
         if isinstance(home.policy, RandomlyExploring):
             t = np.arange(self.done + 1.0, self.done + self.steps + 1)
-            self.explorations = Explorations(self.steps)
+            self.explorations = Explorations(home.run, self.steps)
             yield from self.explorations.find(luck, home.policy.rate(t, home.means.shape[1]))
 
     def keep(self, going: Ints) -> None:
         super().keep(going)
         self.origins, self.reach = rows(self.origins, going), self.reach[going]
+        if self.explorations:
+            self.explorations.keep(going)
 
     def round(self) -> None:
         counts, sums = flat(self.lanes.counts), flat(self.lanes.sums)
-        most = np.minimum(self.reach, self.steps - self.clock)
-        noise: Floats = np.empty((len(most), 0))
+        noise: Floats = np.empty((len(self.lane), 0))
         if self.explorations:
-            noise, calm = self.explorations.at(self.lanes.run, self.clock)
-            most = np.minimum(most, calm)
+            noise, calm = self.explorations.meet(self.clock)
+            self.reach = np.minimum(calm, self.steps)
+        most = np.minimum(self.reach, self.steps - self.clock)
         pulled, lead = self._choose(noise)
         won = sums[pulled]
         slack, slope = self._margin(lead, won)
@@ -67,7 +69,7 @@ class LookAhead(Window):
         stint, wins = certain_stint(self.tape, place, slack, slope, most)
         counts[pulled], sums[pulled] = lead.count[:, 0] + stint, won + wins
         self.clock += stint
-        self.reach = 4 * stint + 2 * LOOK  # A hurdle is sharpest when it is not much too long.
+        self.reach = 3 * stint + LOOK  # A hurdle is sharpest when it is not much too long.
 
     def _choose(self, noise: Floats) -> tuple[Ints, Lead]:
         """The very choice that lockstep makes, as places in the flat arrays and as a `Lead`."""
@@ -100,10 +102,11 @@ def certain_stint(
     free_wins, word = tape.read(place, free)
     slack = slack + free_wins - slope * free
     # Then up to LOOK more, one by one, against a line from a table. The 1 keeps bytes positive.
-    eighths = (np.minimum(np.maximum(slack + 1.0, 0.0), 128.0) * _SLACK_STEPS).astype(np.int64)
+    fine = (np.minimum(np.maximum(slack + 1.0, 0.0), 128.0) * _SLACK_STEPS).astype(np.int64)
+    whole, sixteenths = fine >> 4, fine & 15
     steepness = (np.minimum(slope, 2.0) * _SLOPE_STEPS).astype(np.int64)
-    line = _lines().take(steepness * _SLACK_STEPS + (eighths & 7), axis=0)
-    doubt = running_wins(word, eighths >> 3) <= line
+    line = _lines().take(steepness * _SLACK_STEPS + sixteenths, axis=0)
+    doubt = running_wins(word, whole) <= line
     seen = np.minimum(doubt.argmax(axis=-1) + 1, most - free)
     return free + seen, free_wins + wins_in(word, seen)
 
@@ -124,8 +127,8 @@ def _lines() -> Ints:
 class Explorations:
     """The pulls of a window at which an ε policy explores, numbered `run * steps + clock`."""
 
-    def __init__(self, steps: int) -> None:
-        self._steps = steps
+    def __init__(self, run: Ints, steps: int) -> None:
+        self._origin, self._steps = run * steps, steps
 
     def find(self, luck: Luck, rate: float | Floats) -> Iterator[None]:
         """Draw the noise, and keep only the numbers that are small enough to matter."""
@@ -137,13 +140,21 @@ class Explorations:
             pulls.append(found + runs.start * self._steps)
             numbers.append(noise.reshape(-1)[found])
             yield
-        self._pulls = np.concatenate([*pulls, [2**62, 2**62]])
+        self._pulls = np.concatenate([*pulls, [2**62]])
         self._numbers = np.concatenate([*numbers, [1.0]])
+        self._next: Ints = self._pulls.searchsorted(self._origin)
 
-    def at(self, run: Ints, clock: Ints) -> tuple[Floats, Ints]:
-        """Each lane's noise, with 1 for any that exploits, and the pulls until it next explores."""
-        now = run * self._steps + clock
-        index = self._pulls.searchsorted(now)
-        exploring = self._pulls[index] == now
-        noise = np.where(exploring, self._numbers[index], 1.0)
-        return noise[:, None], self._pulls[index + exploring] - now
+    def keep(self, going: Ints) -> None:
+        """Drop all but these lanes."""
+        self._origin, self._next = self._origin[going], self._next[going]
+
+    def meet(self, clock: Ints) -> tuple[Floats, Ints]:
+        """Each lane's noise, with 1 for any that exploits, and the pulls until it next explores.
+
+        Invariant: no stint runs past an exploration, so a lane meets each of its own in turn.
+        """
+        now = self._origin + clock
+        exploring = self._pulls[self._next] == now
+        noise = np.where(exploring, self._numbers[self._next], 1.0)
+        self._next += exploring
+        return noise[:, None], self._pulls[self._next] - now

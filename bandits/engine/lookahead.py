@@ -141,6 +141,7 @@ class Explorations:
             numbers.append(noise.reshape(-1)[found])
             yield
         self._pulls = np.concatenate([*pulls, [2**62]])
+        yield
         self._numbers = np.concatenate([*numbers, [1.0]])
         self._next: Ints = self._pulls.searchsorted(self._origin)
 

@@ -53,7 +53,9 @@ class _Job:
         self.share, worked = progress.share, self._recent[-1][0] + time.perf_counter() - began
         self._recent.append((worked, self.share))
         seconds, share = worked - self._recent[0][0], self.share - self._recent[0][1]
-        left = (1 - self.share) * seconds / share if worked > 1 and share > 0 else 0.0
+        # Runs speed up as they go, so this errs high. Before any result the pace is only seeding.
+        paced = worked > 1 and share > 0 and progress.results
+        left = (1 - self.share) * seconds / share if paced else 0.0
         return {spec: _Entry(progress.results.get(spec), self.share, left) for spec in self.specs}
 
 

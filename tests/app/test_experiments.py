@@ -1,11 +1,16 @@
 """The experiment tabs, and the jobs behind them."""
 
+import itertools
+from types import SimpleNamespace
+
 import pytest
 
+from bandits.experiments.progress import Progress
 from bandits.policies.catalogue import BUILT_IN
 from tests.app.helpers import SMALL, screen, start
-from tui import jobs
+from tui import frame, jobs
 from tui.config.settings import DEFAULTS
+from tui.draw.text import text_of
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
@@ -45,6 +50,21 @@ def test_an_edit_cancels_the_job_and_shows_no_stale_figure():
     assert not session.jobs.status(old).results
     session.act("defaults")
     assert session.sweep.setup == DEFAULTS["sweep"]
+
+
+def test_a_long_wait_is_estimated_once_there_are_figures(monkeypatch):
+    session = start("--tab pulls --horizon 1e8")
+    specs = session.pulls.setup.specs
+    figures = next(step.results for step in jobs.measure(specs) if step.results)
+    steps = [Progress(0.01, {}), Progress(0.02, {}), Progress(0.03, figures)]
+    monkeypatch.setattr(jobs, "measure", lambda specs: iter(steps))
+    monkeypatch.setattr(jobs, "time", SimpleNamespace(perf_counter=itertools.count().__next__))
+    heads = []
+    for _ in steps:  # Each takes a second, and does a hundredth of the work.
+        session.jobs.step()
+        heads.append(text_of(frame.draw(session, 80, 24).lines[1]))
+    assert ["left" in head for head in heads] == [False, False, True]
+    assert "(≤ 97 s left)" in heads[-1]
 
 
 def test_the_problems_form_a_ring_that_keeps_ones_own():

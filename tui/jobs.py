@@ -54,8 +54,8 @@ class _Job:
         self._recent.append((worked, self.share))
         seconds, share = worked - self._recent[0][0], self.share - self._recent[0][1]
         # Runs speed up as they go, so this errs high. Before any result the pace is only seeding.
-        paced = worked > 1 and share > 0 and progress.results
-        left = (1 - self.share) * seconds / share if paced else 0.0
+        pace_known = worked > 1 and share > 0 and progress.results
+        left = (1 - self.share) * seconds / share if pace_known else 0.0
         return {spec: _Entry(progress.results.get(spec), self.share, left) for spec in self.specs}
 
 

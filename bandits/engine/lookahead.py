@@ -22,7 +22,8 @@ from bandits.policies.hurdle import HurdlePolicy, Lead
 ROUNDING = 1e-9
 """A lead is certain only beyond this share of a score, which is far more than floats lose."""
 
-_SLOPE_STEPS, _SLACK_STEPS = 512, 16
+_SLACK_BITS = 4
+_SLOPE_STEPS, _SLACK_STEPS = 512, 1 << _SLACK_BITS
 _TAPE_BITS, _NOISE_FLOATS = 2**27, 2**22
 
 
@@ -103,9 +104,9 @@ def certain_stint(
     slack = slack + free_wins - slope * free
     # Then up to LOOK more, one by one, against a line from a table. The 1 keeps bytes positive.
     fine = (np.minimum(np.maximum(slack + 1.0, 0.0), 128.0) * _SLACK_STEPS).astype(np.int64)
-    whole, sixteenths = fine >> 4, fine & 15
+    whole, fraction = fine >> _SLACK_BITS, fine & (_SLACK_STEPS - 1)
     steepness = (np.minimum(slope, 2.0) * _SLOPE_STEPS).astype(np.int64)
-    line = _lines().take(steepness * _SLACK_STEPS + sixteenths, axis=0)
+    line = _lines().take(steepness * _SLACK_STEPS + fraction, axis=0)
     doubt = running_wins(word, whole) <= line
     seen = np.minimum(doubt.argmax(axis=-1) + 1, most - free)
     return free + seen, free_wins + wins_in(word, seen)

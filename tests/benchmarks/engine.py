@@ -105,7 +105,7 @@ def worst():
     for name, *case in (
         ("equal means", b.ucb1(), [0.5] * 5, T),
         ("ε = 0.5", b.epsilon_greedy(0.5), EASY, T),
-        ("100 arms, T = 20,000", b.ucb1(), np.linspace(0.1, 0.9, 100), 20_000),
+        ("100 arms", b.ucb1(), np.linspace(0.1, 0.9, 100), T),
         ("T = 1,000", b.ucb1(), EASY, 1000),
     ):
         ratio = time_ratio(partial(simulate, *case), partial(own_lockstep, *case))

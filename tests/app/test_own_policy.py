@@ -33,7 +33,7 @@ def test_the_tutorial(run, capsys):
         if flags[0] == "report":
             assert "MyPolicy" in run(*flags, *SMALL.split())
         else:
-            assert "MyPolicy" in screen(start(" ".join(flags)))
+            assert "MyPolicy" in screen(start(" ".join([*flags, SMALL])))
     names = {}
     exec(policy + randomised + notebook.replace("from mine import MyPolicy", ""), names)
     assert float(capsys.readouterr().out) == names["result"]["regret"].mean()

@@ -32,7 +32,7 @@ class Batch:
         """Go on to pull `stop`, yielding the mean t of all runs at short intervals."""
         reached = float(self.t)
         for index, (members, runs) in enumerate(self._plan):
-            if index == len(self._blocks):  # Seeding takes time, so it waits for its turn.
+            if index == len(self._blocks):  # Making a block takes time, so it waits its turn.
                 cases = [self._cases[member] for member in members]
                 self._blocks.append(Block(cases, self._seed, runs, self._pool))
                 yield reached
@@ -103,7 +103,7 @@ def simulate(
     cases = [(policy, problem)]
     regret, counts = np.zeros((runs, len(stops))), np.zeros((runs, problem.arms), np.int64)
     for _, some in _split(cases, range(runs)):  # Nobody watches, so each block runs to its end.
-        block, rows = Block(cases, seed, some, Pool()), slice(some.start, some.stop)
+        block, rows = Block(cases, seed, some), slice(some.start, some.stop)
         for stop in sorted({*stops.tolist(), horizon} - {0}):
             for _t in block.advance(stop):
                 pass

@@ -28,7 +28,9 @@ class Block:
     that is slower than lockstep is followed by enough lockstep to make the loss a small share.
     """
 
-    def __init__(self, cases: Sequence[Case], seed: int, runs: range, pool: Pool) -> None:
+    def __init__(
+        self, cases: Sequence[Case], seed: int, runs: range, pool: Pool | None = None
+    ) -> None:
         policy, problem = cases[0]
         self.lanes = Lanes.start(cases, len(runs))
         self.t = 0
@@ -41,6 +43,8 @@ class Block:
 
     def advance(self, stop: int) -> Iterator[float]:
         """Go on to pull `stop`, yielding the lanes' mean t at short intervals."""
+        for _ in self._luck.seeding:
+            yield self.t
         while self.t < stop:
             if self.t < self._lockstep_until:
                 self._lockstep(int(min(stop, self._lockstep_until)) - self.t)

@@ -4,11 +4,12 @@ With a generator for each of 100,000 runs, Python's garbage collector would stal
 tenths of a second. So a stream that is waiting for its turn is only a *bookmark*: one int.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 _HALF = 2**128
+_STREAMS_A_YIELD = 128
 
 
 class Pool:
@@ -18,14 +19,14 @@ class Pool:
         self._generators: list[np.random.Generator] = []
         self._borrower: list[int] = []
 
-    def enrol(self, streams: Iterable[np.random.Generator]) -> list[int]:
-        """Bookmarks for these streams. The pool keeps as many of the generators as it lacks."""
-        bookmarks = []
+    def enrol(self, streams: Iterable[np.random.Generator], bookmarks: list[int]) -> Iterator[None]:
+        """Add these streams to `bookmarks`. The pool keeps as many generators as it lacks."""
         for generator in streams:
             bookmarks.append(_bookmark(generator))
             if len(self._generators) < len(bookmarks):
                 self._generators.append(generator)
-        return bookmarks
+            if len(bookmarks) % _STREAMS_A_YIELD == 0:
+                yield
 
     def lend(self, bookmarks: list[int]) -> list[np.random.Generator]:
         """Generators that go on with these streams, until the pool is lent to others."""

@@ -14,7 +14,6 @@ import bandits as b
 from bandits.engine import lockstep
 from bandits.engine.lanes import Lanes
 from bandits.engine.luck import Luck
-from bandits.engine.pool import Pool
 from bandits.experiments.regret import RegretSpec, measure
 from bandits.problem import Problem
 
@@ -54,7 +53,7 @@ def plain_single_run(horizon):
 
 def own_lockstep(policy, means, horizon):
     lanes = Lanes.start([(policy, Problem(means))], RUNS)
-    luck = Luck(4, range(RUNS), policy.draws(len(means)), Pool())
+    luck = Luck(4, range(RUNS), policy.draws(len(means)))
     for done in range(0, horizon, 1000):
         lockstep.advance(lanes, done, 1000, luck)
 

@@ -42,7 +42,7 @@ policies = st.one_of(
 
 def start(policy, means, runs, seed):
     lanes = Lanes.start([(policy, Problem(means))], runs)
-    return lanes, Luck(seed, range(runs), policy.draws(len(means)), Pool())
+    return lanes, Luck(seed, range(runs), policy.draws(len(means)))
 
 
 def in_lockstep(policy, means, horizon, runs, seed):
@@ -133,6 +133,14 @@ def test_luck_is_each_runs_own_stream_whoever_else_uses_the_pool(turns):
         draws, noise = lucks[block].draws(steps), lucks[block].noise(steps)
         assert np.array_equal(draws, [rewards.random(steps) for rewards, _ in own[block]])
         assert np.array_equal(noise, [extra.random((steps, width)) for _, extra in own[block]])
+
+
+def test_seeding_yields_on_the_way():
+    batch = Batch([(b.epsilon_greedy(0.1), Problem(EASY))], 0, range(1500))
+    with patch("numpy.random.default_rng", wraps=np.random.default_rng) as seeds:
+        seeded_so_far = [seeds.call_count for _ in batch.advance(1)]
+    assert seeded_so_far[-1] == 2 * 1500
+    assert np.diff(seeded_so_far, prepend=0).max() <= 200
 
 
 def test_more_runs_give_the_garbage_collector_little_more_to_visit():

@@ -35,7 +35,6 @@ class Batch:
             if index == len(self._blocks):  # Making a block takes time, so it waits its turn.
                 cases = [self._cases[member] for member in members]
                 self._blocks.append(Block(cases, self._seed, runs, self._pool))
-                yield reached
             share = len(members) * len(runs) / (len(self._cases) * len(self._runs))
             for t in self._blocks[index].advance(stop):
                 yield reached + share * (t - self.t)

@@ -18,8 +18,8 @@ from bandits.policies.catalogue import (
 )
 from bandits.policies.checks import PolicyError
 from bandits.policies.contract import IndexPolicy, Policy
-from bandits.problem import DEFAULT_MEANS, PRESETS, empirical_means
-from bandits.run import Decision, Run
+from bandits.problems.problem import DEFAULT_MEANS, PRESETS, empirical_means
+from bandits.run.run import Decision, Run
 from bandits.text import pad
 from bandits.theory import (
     bernoulli_kl,

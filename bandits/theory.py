@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from bandits import limits
 from bandits.arrays import Bools, Floats
-from bandits.problem import Problem
+from bandits.problems.problem import Problem
 
 
 def hoeffding_bound(n: int, u: float) -> float:

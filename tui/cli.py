@@ -148,5 +148,5 @@ def _parser() -> argparse.ArgumentParser:
 def _check_not_shadowed() -> None:
     """`python -m` looks in the current folder first, where a course may have its own bandits.py."""
     spec = importlib.util.find_spec("bandits")
-    if spec and spec.origin and not (Path(spec.origin).parent / "engine" / "lookahead.py").exists():
+    if spec and spec.origin and not (Path(spec.origin).parent / "engine" / "lockstep.py").exists():
         raise InputError("shadowed", file=spec.origin)

@@ -13,7 +13,7 @@ from bandits.engine.lanes import Case
 from bandits.engine.pool import Pool
 from bandits.policies.checks import check_policy
 from bandits.policies.contract import Policy, is_built_in
-from bandits.problem import Problem
+from bandits.problems.problem import Problem
 
 _BLOCK_LANES, _BLOCK_SCORES, _BLOCK_RUNS = 4096, 2**16, 1024
 

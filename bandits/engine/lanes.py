@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from bandits.arrays import Floats, Ints
 from bandits.policies.contract import Policy, is_built_in
-from bandits.problem import Problem
+from bandits.problems.problem import Problem
 
 Case = tuple[Policy, Problem]
 

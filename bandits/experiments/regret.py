@@ -11,7 +11,7 @@ from bandits.arrays import Floats, Ints
 from bandits.engine.batch import Batch
 from bandits.experiments.progress import Progress, paced
 from bandits.policies.contract import Policy
-from bandits.problem import Problem
+from bandits.problems.problem import Problem
 
 
 @dataclass(frozen=True)

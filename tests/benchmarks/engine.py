@@ -15,7 +15,7 @@ from bandits.engine import lockstep
 from bandits.engine.lanes import Lanes
 from bandits.engine.luck import Luck
 from bandits.experiments.regret import RegretSpec, measure
-from bandits.problem import Problem
+from bandits.problems.problem import Problem
 
 EASY, HARD = b.PRESETS["easy"], b.PRESETS["hard"]
 WIDE = np.linspace(0, 1, 200)

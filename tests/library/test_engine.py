@@ -19,7 +19,7 @@ from bandits.engine.rehearsal import Rehearsal
 from bandits.experiments.regret import Checkpoint, RegretSpec, measure
 from bandits.policies.catalogue import BUILT_IN
 from bandits.policies.hurdle import HurdlePolicy
-from bandits.problem import Problem
+from bandits.problems.problem import Problem
 
 EASY = b.PRESETS["easy"]
 seeded = settings(derandomize=True, deadline=None, database=None)

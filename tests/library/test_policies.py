@@ -9,7 +9,7 @@ from scipy import optimize, special, stats
 import bandits as b
 from bandits.experiments.regret import RegretSpec, measure
 from bandits.policies.kl_ucb import kl_upper_bound
-from bandits.problem import Problem
+from bandits.problems.problem import Problem
 
 COUNTS, SUMS, NO_NOISE = np.array([20.0, 80]), np.array([8.0, 56]), np.empty(0)
 

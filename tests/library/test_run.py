@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import bandits as b
-from bandits import events
+from bandits.run import events
 
 EASY, HARD = b.PRESETS["easy"], b.PRESETS["hard"]
 

@@ -5,7 +5,7 @@ import pytest
 from scipy import special, stats
 
 import bandits as b
-from bandits.problem import Problem
+from bandits.problems.problem import Problem
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from bandits import PRESETS, Policy, limits, ucb1
 from bandits.engine.batch import check_sizes
-from bandits.problem import Problem
+from bandits.problems.problem import Problem
 from tui.config import policies
 from tui.config.numbers import count, half_width, items, number, numbers, written
 from tui.config.settings import (

@@ -7,7 +7,7 @@ import bandits
 from bandits import PRESETS, Policy, streams
 from bandits.experiments.hoeffding import TailSpec
 from bandits.experiments.regret import RegretSpec
-from bandits.problem import Problem
+from bandits.problems.problem import Problem
 from tui.config.policies import varied
 
 SWEPT_VALUES: dict[str, tuple[float, ...]] = {

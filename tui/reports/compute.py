@@ -11,7 +11,7 @@ from typing import Any
 
 from bandits.experiments import regret
 from bandits.experiments.regret import Checkpoint, Curve, RegretSpec
-from bandits.problem import Problem
+from bandits.problems.problem import Problem
 from tui.config import plugin, policies
 from tui.i18n import tr
 from tui.plain import displayed

@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 import bandits
-from bandits import Decision, IndexPolicy, Policy, Run, events
+from bandits import Decision, IndexPolicy, Policy, Run
 from bandits.policies.contract import is_built_in
 from bandits.policies.greedy import RandomlyExploring
+from bandits.run import events
 from tui.config import policies
 from tui.config.settings import Live
 from tui.i18n import sentences, tr

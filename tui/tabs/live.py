@@ -4,7 +4,8 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from bandits import PolicyError, events, limits
+from bandits import PolicyError, limits
+from bandits.run import events
 from tui.config.settings import Live
 from tui.draw.text import Line
 from tui.errors import describe

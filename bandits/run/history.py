@@ -6,7 +6,7 @@ from bandits import limits, streams
 from bandits.arrays import Bools, Floats, Ints
 from bandits.policies.checks import scorer
 from bandits.policies.contract import Policy, is_built_in
-from bandits.problem import Problem
+from bandits.problems.problem import Problem
 
 PAGE = 4096
 """Random numbers are drawn, and totals are noted, a page of pulls at a time."""

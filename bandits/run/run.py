@@ -8,10 +8,10 @@ import numpy as np
 
 from bandits import limits
 from bandits.arrays import Bools, Floats, Ints
-from bandits.history import History
 from bandits.policies.checks import check_policy, checked, scorer
 from bandits.policies.contract import IndexPolicy, Policy
-from bandits.problem import Problem, empirical_means
+from bandits.problems.problem import Problem, empirical_means
+from bandits.run.history import History
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from bandits import limits
 from bandits.arrays import Bools, Floats, Ints
 from bandits.policies.checks import checked
 from bandits.policies.contract import IndexPolicy, is_built_in
-from bandits.run import Run
+from bandits.run.run import Run
 
 MEMORY = 256
 """A lead or a failed bound is news only if it has not been so within this many pulls."""

@@ -1,0 +1,1 @@
+"""What pays: the laws of rewards, the arms' means, and the named problems."""

@@ -1,0 +1,1 @@
+"""One run: moving in it, the record of its pulls, and its moments of interest."""

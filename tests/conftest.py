@@ -2,8 +2,9 @@ import sys
 
 import pytest
 
-from tui import cli, i18n, plain
-from tui.config import policies
+from tui import cli
+from tui.language import i18n, plain
+from tui.settings import policies
 
 
 @pytest.fixture(autouse=True)

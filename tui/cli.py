@@ -11,9 +11,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-from tui import __version__, i18n, plain
-from tui.config.numbers import half_width, keyword
-from tui.i18n import InputError, tr, unknown
+from tui import __version__
+from tui.language import i18n, plain
+from tui.language.i18n import InputError, tr, unknown
+from tui.settings.numbers import half_width, keyword
 
 TABS = ("live", "hoeffding", "policies", "pulls", "sweep")
 REPORTS = ("trace", *TABS[1:], "all", "lesson")

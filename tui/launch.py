@@ -6,39 +6,39 @@ import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from tui import i18n, plain
-from tui.config import flags as flag_rules
-from tui.config.settings import Settings
-from tui.errors import describe
-from tui.i18n import InputError
+from tui.language import i18n, plain
+from tui.language.errors import describe
+from tui.language.i18n import InputError
+from tui.session import flags as flag_rules
+from tui.settings.setups import Settings
 
 if TYPE_CHECKING:
-    from tui.session import Session
+    from tui.session.session import Session
 
 
 def launch(report: str | None, flags: dict[str, Any]) -> int:
     try:
         if report:
-            from tui.reports import command
+            from tui import reporting
 
             gc.enable()
-            command.run(report, flags)
+            reporting.run(report, flags)
             return 0
         session = open_session(flags)
     except ValueError as error:
         raise InputError("plain", what=describe(error)) from error
     if not _has_terminal():
         raise InputError("no_terminal")
-    from tui import terminal
-    from tui.app import BanditsApp
+    from tui.app import terminal
+    from tui.app.application import BanditsApp
 
     return terminal.run(BanditsApp(session))
 
 
 def open_session(flags: dict[str, Any]) -> "Session":
-    from tui import state
     from tui.lessons.presenter import Presenter
-    from tui.session import Session
+    from tui.session import state
+    from tui.session.session import Session
 
     flag_rules.load_policies(flags)  # First, since a lesson or the saved state may name them.
     saved = state.Saved(Settings(lang=i18n.language()))

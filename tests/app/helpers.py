@@ -4,9 +4,10 @@ import io
 import shlex
 from pathlib import Path
 
-from tui import cli, frame, launch
-from tui.app import BanditsApp
-from tui.draw.text import text_of
+from tui import cli, launch
+from tui.app.application import BanditsApp
+from tui.render.text import text_of
+from tui.session import frame
 
 DATA = Path(__file__).parents[1] / "data"
 SMALL = "--horizon 1000 --runs 20 --trials 2000"

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.app.helpers import SMALL, drive, screen, shown, start, until, words
-from tui.app import BanditsApp
+from tui.app.application import BanditsApp
 from tui.cli import TABS
 
 

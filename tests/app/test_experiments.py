@@ -8,9 +8,10 @@ import pytest
 from bandits.experiments.progress import Progress
 from bandits.policies.catalogue import BUILT_IN
 from tests.app.helpers import SMALL, screen, start
-from tui import frame, jobs
-from tui.config.settings import DEFAULTS
-from tui.draw.text import text_of
+from tui.render.text import text_of
+from tui.session import frame
+from tui.settings.setups import DEFAULTS
+from tui.work import jobs
 
 
 @pytest.mark.parametrize("name", BUILT_IN)

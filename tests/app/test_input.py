@@ -7,8 +7,8 @@ import pytest
 
 import bandits as b
 from tests.app.helpers import start
-from tui.config import fields, numbers, policies
-from tui.config.settings import DEFAULTS
+from tui.settings import fields, numbers, policies
+from tui.settings.setups import DEFAULTS
 
 
 @pytest.mark.parametrize(

@@ -11,11 +11,12 @@ from rich.color import Color, ColorSystem
 
 from bandits.policies.catalogue import BUILT_IN
 from tests.app.helpers import SMALL, screen, start
-from tui import i18n, themes
+from tui.app import themes
+from tui.app.help import help_lines
 from tui.cli import TABS
-from tui.draw.text import text_of, wrap
-from tui.keys import KEYS
-from tui.widgets.help import help_lines
+from tui.language import i18n
+from tui.render.text import text_of, wrap
+from tui.session.keys import KEYS
 
 DIALOGS = ("edit", "go_to", "export", "help", "palette", "quit", "next_scene", "previous_scene")
 

@@ -7,7 +7,7 @@ import pytest
 import bandits as b
 from tests.app.helpers import DATA, rows, screen, settle, start, words
 from tests.app.test_live import pulls
-from tui import i18n
+from tui.language import i18n
 from tui.lessons import loading
 
 EXAMPLE = (DATA / "lesson-v1.toml").read_text()

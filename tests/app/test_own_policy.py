@@ -10,7 +10,7 @@ import bandits as b
 from tests.app.helpers import DATA, SMALL, rows, screen, start, words
 from tests.app.test_state import save
 from tests.pty_terminal import ROOT
-from tui.config.policies import LOADED
+from tui.settings.policies import LOADED
 
 TEMPLATE = """import numpy as np
 from bandits import Policy

@@ -8,8 +8,9 @@ import pytest
 import bandits as b
 from bandits.experiments.regret import Checkpoint
 from tests.app.helpers import SMALL, rows, screen, start, words
-from tui import __version__, export
-from tui.reports import study
+from tui import __version__
+from tui.session import export
+from tui.tabs.shared import study
 
 SIZES = SMALL.split()
 HEADERS = {

@@ -6,7 +6,7 @@ import pytest
 
 import bandits as b
 from tests.app.helpers import DATA, SMALL, drive, screen, start, until
-from tui import state
+from tui.session import state
 
 
 def save(session):

@@ -13,7 +13,7 @@ import pytest
 
 from tests.app.helpers import SMALL, screen, start
 from tests.pty_terminal import APP, DOWN, LEFT, PAGE_DOWN, RIGHT, Terminal
-from tui import state
+from tui.session import state
 
 BUSY = "--tab sweep --horizon 1e8"
 
@@ -73,9 +73,7 @@ def test_any_ending_in_mid_computation_restores_the_terminal(ending, status):
 
 
 def test_a_crash_restores_the_terminal_and_exits_non_zero():
-    code = (
-        "import sys, tui.cli, tui.session; tui.session.Session.act = None; sys.exit(tui.cli.main())"
-    )
+    code = "import sys, tui.cli, tui.session.session as s; s.Session.act = None; sys.exit(tui.cli.main())"
     with opened(prefix=[sys.executable, "-c", code]) as terminal:
         terminal.send(RIGHT)
         assert terminal.wait_for_exit() == 1

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from tui.config.settings import Live, Study
-from tui.i18n import tr
+from tui.language.i18n import tr
 from tui.lessons.model import Lesson, Scene
-from tui.reports import trace
-from tui.reports.compute import compute
-from tui.reports.experiments import SECTIONS, Results
-from tui.reports.model import Section
-from tui.runs import LiveRuns
+from tui.report.model import Section
+from tui.settings.setups import Live, Study
+from tui.tabs.live import report as trace
+from tui.tabs.live.runs import LiveRuns
+from tui.work.compute import compute
+from tui.work.experiments import SECTIONS, Results
 
 
 def sections(lesson: Lesson, answers: bool, jobs: int) -> list[Section]:

@@ -8,13 +8,16 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from bandits import limits
-from tui.config import fields
-from tui.config.numbers import keyword
-from tui.config.settings import DEFAULTS, Hoeffding, Live, Setup
-from tui.errors import describe
-from tui.i18n import LANGUAGES, InputError, tr, unknown
+from tui.language.errors import describe
+from tui.language.i18n import LANGUAGES, InputError, tr, unknown
 from tui.lessons.model import FIGURE, Lesson, Scene, Words
-from tui.reports import hoeffding, pulls, study, trace
+from tui.settings import fields
+from tui.settings.numbers import keyword
+from tui.settings.setups import DEFAULTS, Hoeffding, Live, Setup
+from tui.tabs.hoeffding import report as hoeffding
+from tui.tabs.live import report as trace
+from tui.tabs.pulls import report as pulls
+from tui.tabs.shared import study
 
 BUILT_IN = ("lecture", "beyond")
 VERSION = 1

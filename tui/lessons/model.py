@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from tui import i18n
-from tui.config.settings import Setup
+from tui.language import i18n
+from tui.settings.setups import Setup
 
 FIGURE = re.compile(r"\{\{\s*([^{}]*?)\s*\}\}")
 

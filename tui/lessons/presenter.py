@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from tui.draw.text import Line, Span, say, spread, tall, wrap
-from tui.i18n import tr
+from tui.language.i18n import tr
 from tui.lessons import loading
 from tui.lessons.model import Lesson, Scene
+from tui.render.text import Line, Span, say, spread, tall, wrap
 
 
 @dataclass

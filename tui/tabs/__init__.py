@@ -1,1 +1,1 @@
-"""Each tab's state, what its keys do, and how it is drawn. No Textual here."""
+"""One folder a tab, each with its settings, report, view and keys. `listing.py` names them."""

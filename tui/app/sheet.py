@@ -1,0 +1,81 @@
+"""The widget that shows drawn lines, and repaints only the cells that changed."""
+
+from collections.abc import Mapping
+
+from rich.cells import cell_len
+from rich.segment import Segment
+from rich.style import Style
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from tui.render.text import Line, Span, merged
+
+_FILLED = ("chosen", "banner")
+"""The roles in which even a space shows."""
+
+_WORTH_SKIPPING = 14
+"""Unchanged cells that cost more to send again than to move the cursor over."""
+
+
+class Sheet(Widget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._lines: list[Line] = []
+        self._styles: Mapping[str, Style] = {}
+
+    def show(self, lines: list[Line], styles: Mapping[str, Style]) -> None:
+        old, self._lines = self._lines, [_fewest_spans(line) for line in lines]
+        if styles is not self._styles or len(old) != len(lines):
+            self._styles = styles
+            self.refresh()
+            return
+        for y, (before, after) in enumerate(zip(old, self._lines, strict=True)):
+            if before != after:
+                for start, end in _changes(_cells(before), _cells(after)):
+                    self.refresh(Region(start, y, end - start, 1))
+
+    def render_line(self, y: int) -> Strip:
+        if y >= len(self._lines):
+            return Strip.blank(self.size.width, self.rich_style)
+        strip = Strip(Segment(text, self._styles[role]) for text, role in self._lines[y])
+        return strip.adjust_cell_length(self.size.width, self._styles[""])
+
+
+def _fewest_spans(line: Line) -> Line:
+    """Each span costs an escape sequence, so spaces join the span before them."""
+    spans: Line = []
+    for text, role in line:
+        if spans and text.isspace() and role not in _FILLED and spans[-1].role not in _FILLED:
+            role = spans[-1].role
+        if text:
+            spans.append(Span(text, role))
+    return merged(spans)
+
+
+def _cells(line: Line) -> list[tuple[str, str]]:
+    """What each cell shows. Both halves of a wide character hold it, so they change together."""
+    cells: list[tuple[str, str]] = []
+    for text, role in line:
+        for char in text:
+            width = 1 if char.isascii() else cell_len(char)
+            if width:
+                cells.append((char, role if char != " " or role in _FILLED else ""))
+            if width == 2:
+                cells.append((char, f"{role} right half"))
+            elif not width and cells:
+                cells[-1] = cells[-1][0] + char, role
+    return cells
+
+
+def _changes(before: list[tuple[str, str]], after: list[tuple[str, str]]) -> list[list[int]]:
+    """The first and the past-last column of each stretch to repaint."""
+    stretches: list[list[int]] = []
+    for x, cell in enumerate(after):
+        if x < len(before) and cell == before[x]:
+            continue
+        if stretches and x - stretches[-1][1] < _WORTH_SKIPPING:
+            stretches[-1][1] = x + 1
+        else:
+            stretches.append([x, x + 1])
+    return stretches

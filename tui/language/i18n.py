@@ -1,0 +1,61 @@
+"""The language of everything shown, and errors worded in it. One catalogue a language."""
+
+import difflib
+import os
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+
+LANGUAGES = ("en", "zh")
+
+_language = "en"
+
+
+class InputError(ValueError):
+    """Something that the user can put right. The message is ready to show."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        super().__init__(tr(f"error.{key}", **values))
+
+
+def language() -> str:
+    return _language
+
+
+def use(code: str) -> None:
+    global _language
+    _language = code
+
+
+def from_locale() -> str:
+    """The first of the POSIX locale variables that is set decides."""
+    names = filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG")))
+    return "zh" if next(names, "").lower().startswith("zh") else "en"
+
+
+@cache
+def catalogue(code: str) -> dict[str, str]:
+    tables = tomllib.loads((files("tui.language") / "locales" / f"{code}.toml").read_text("utf-8"))
+    return {f"{name}.{key}": text for name, table in tables.items() for key, text in table.items()}
+
+
+def tr(key: str, /, **values: object) -> str:
+    return catalogue(_language)[key].format(**values)
+
+
+def knows(key: str) -> bool:
+    return key in catalogue(_language)
+
+
+def sentences(parts: Iterable[str]) -> str:
+    """Join sentences as the language does: Chinese puts no space between them."""
+    return tr("word.space").join(filter(None, parts))
+
+
+def unknown(kind: str, given: str, valid: Iterable[str]) -> InputError:
+    """An error that offers the nearest valid name, or else all of them."""
+    choices, what = list(valid), tr(f"kind.{kind}")
+    if near := difflib.get_close_matches(given, choices, 1):
+        return InputError("near", kind=what, given=given[:40], near=near[0])
+    return InputError("unknown", kind=what, given=given[:40], valid=", ".join(choices) or "-")

@@ -1,0 +1,63 @@
+"""How numbers are written, on screen and in hand-outs alike."""
+
+import math
+
+from tui.language.i18n import tr
+from tui.settings.setups import Bandit
+
+MISSING = "–"
+
+
+def amount(value: float | None, decimals_below: float = 100) -> str:
+    """Regret or a mean number of pulls: one decimal while that still says something."""
+    if value is None:
+        return MISSING
+    if value >= 1e9:
+        return "∞" if math.isinf(value) else f"{value:.1e}"
+    return f"{value:,.1f}" if value < decimals_below else f"{value:,.0f}"
+
+
+def regret(value: float) -> str:
+    """One run's regret, to the same digits wherever that run appears."""
+    return amount(value, math.inf)
+
+
+def score(value: float, digits: int = 3) -> str:
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    return f"{value:.{digits}f}" if abs(value) < 1e4 else f"{value:.{max(1, digits - 2)}e}"
+
+
+def digits_to_part(first: float, second: float) -> int:
+    """The decimals, 3 or more, that show the difference between two scores."""
+    return next((n for n in range(3, 18) if abs(first - second) > 10.0**-n), 3)
+
+
+def probability(value: float) -> str:
+    return f"{value:.4f}" if value >= 1e-3 else f"{value:.2e}" if value else "0"
+
+
+def percent(share: float | None) -> str:
+    return MISSING if share is None else f"{share:.1%}"
+
+
+def short(value: float) -> str:
+    """For an axis: 0.25, 300, 10k, 2M, 1e-9."""
+    for size, suffix in (1e9, "G"), (1e6, "M"), (1e3, "k"):
+        if size <= value < 1e12:
+            return f"{value / size:.3g}{suffix}"
+    return f"{value:.3g}".replace("e-0", "e-")
+
+
+def problem_facts(setup: Bandit, hide_truth: bool = False) -> list[str]:
+    if hide_truth:
+        return [tr("fact.hidden")]
+    means = setup.problem.means
+    listed = f"μ = {' '.join(f'{mean:g}' for mean in means)}" if len(means) <= 10 else ""
+    name = tr(f"problem.{setup.preset}") if setup.preset else ""
+    return list(filter(None, [name, listed or tr("fact.arms", arms=len(means))]))
+
+
+def arm_name(setup: Bandit, arm: int) -> str:
+    """An arm as a sentence calls it."""
+    return setup.name(arm) if setup.names else tr("word.arm", arm=arm)

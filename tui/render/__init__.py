@@ -1,0 +1,1 @@
+"""A report as character cells, as text files, and as figure files."""

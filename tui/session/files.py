@@ -1,0 +1,56 @@
+"""Writing files so that a failure loses nothing and leaves nothing half done."""
+
+import contextlib
+import errno
+import os
+from itertools import count
+from pathlib import Path
+
+from tui.language.errors import describe
+from tui.language.i18n import InputError
+
+
+def check_free(path: Path, replace: bool) -> None:
+    """Refuse before a long computation what `write` would refuse after it."""
+    if os.path.isfile(path) and not replace:  # noqa: PTH113 (Path.is_file can raise)
+        raise InputError("exists", file=path)
+    if not os.path.isdir(path.parent):  # noqa: PTH112
+        raise InputError("cannot_write", file=path, why=os.strerror(errno.ENOENT))
+
+
+def write(path: Path, text: str, replace: bool = False) -> None:
+    try:
+        if path.exists() and not path.is_file():  # A pipe or a device is written to, not replaced.
+            path.write_text(text, "utf-8")
+        elif replace:
+            _replace(path.resolve(), text)
+        else:
+            _create(path, text)
+    except OSError as error:
+        raise InputError("cannot_write", file=path, why=describe(error)) from error
+
+
+def unused(stem: str, suffix: str) -> Path:
+    """A name in the current folder that no file has: stem.md, else stem-2.md, and so on."""
+    names = (f"{stem}{f'-{n}' if n > 1 else ''}.{suffix}" for n in count(1))
+    return Path(next(name for name in names if not os.path.lexists(name)))
+
+
+def _create(path: Path, text: str) -> None:
+    file = path.open("x", encoding="utf-8")
+    try:
+        with file:
+            file.write(text)
+    except OSError:
+        path.unlink()
+        raise
+
+
+def _replace(path: Path, text: str) -> None:
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_text(text, "utf-8")
+        draft.replace(path)
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()

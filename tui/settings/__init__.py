@@ -1,0 +1,1 @@
+"""The one road from typed text to settings: for flags, dialogs, lessons and saved state."""

@@ -1,0 +1,1 @@
+"""How far a sample mean strays, beside Hoeffding's bound."""

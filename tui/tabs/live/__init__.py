@@ -1,0 +1,1 @@
+"""One run, pull by pull."""

@@ -1,0 +1,1 @@
+"""Each worse arm's pulls, beside the bounds of theory."""

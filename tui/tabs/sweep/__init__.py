@@ -1,0 +1,1 @@
+"""Regret at several values of one parameter."""

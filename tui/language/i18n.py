@@ -5,7 +5,7 @@ import os
 import tomllib
 from collections.abc import Iterable
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 LANGUAGES = ("en", "zh")
 
@@ -36,8 +36,15 @@ def from_locale() -> str:
 
 @cache
 def catalogue(code: str) -> dict[str, str]:
-    tables = tomllib.loads((files("tui.language") / "locales" / f"{code}.toml").read_text("utf-8"))
-    return {f"{name}.{key}": text for name, table in tables.items() for key, text in table.items()}
+    """All the texts of a language, as `table.key`. Its folder has one file a topic.
+
+    Every language has the same keys, with the same {placeholders}.
+    """
+    texts = {}
+    for file in sorted((Path(__file__).with_name("locales") / code).glob("*.toml")):
+        for name, table in tomllib.loads(file.read_text("utf-8")).items():
+            texts |= {f"{name}.{key}": text for key, text in table.items()}
+    return texts
 
 
 def tr(key: str, /, **values: object) -> str:

@@ -73,7 +73,7 @@ def test_any_ending_in_mid_computation_restores_the_terminal(ending, status):
 
 
 def test_a_crash_restores_the_terminal_and_exits_non_zero():
-    code = "import sys, tui.cli, tui.session.session as s; s.Session.act = None; sys.exit(tui.cli.main())"
+    code = "import tui.cli, tui.session.session as s; s.Session.act = None; exit(tui.cli.main())"
     with opened(prefix=[sys.executable, "-c", code]) as terminal:
         terminal.send(RIGHT)
         assert terminal.wait_for_exit() == 1

@@ -22,13 +22,18 @@ def _title(section: Section) -> str:
     return section.title or tr(f"report.{section.report}")
 
 
+def _story(section: Section) -> list[str]:
+    return [line for p in section.story for line in ([p] if isinstance(p, str) else p.lines)]
+
+
 def as_text(report: Report) -> str:
     def paragraph(text: str) -> Iterator[str]:
         return map(text_of, wrap(text, 80))
 
     lines = [displayed(report.title), ""] if report.title else []
     for section in report.sections:
-        lines += [displayed(_title(section)), *(row for p in section.story for row in paragraph(p))]
+        lines.append(displayed(_title(section)))
+        lines += [row for text in _story(section) for row in paragraph(text)]
         lines += [*[""] * bool(section.story), displayed("   ".join(section.facts)), ""]
         for table in section.tables:
             grid = tables.arrange(table)
@@ -41,7 +46,7 @@ def as_text(report: Report) -> str:
 def as_markdown(report: Report) -> str:
     blocks = [f"# {_escaped(report.title)}"] if report.title else []
     for section in report.sections:
-        blocks += [f"## {_escaped(_title(section))}", *map(_escaped, section.story)]
+        blocks += [f"## {_escaped(_title(section))}", *map(_escaped, _story(section))]
         blocks += [_escaped("; ".join(section.facts)), *map(_markdown_table, section.tables)]
         blocks.append(_escaped(sentences(section.notes)))
     blocks += [f"bandits-tui {__version__}", f"    {inert(report.command)}"]
@@ -97,7 +102,7 @@ def as_json(report: Report) -> str:
         "report": report.name,
         "rows": _records(report),
         "sections": [
-            {"title": _title(s), "text": s.story, "facts": s.facts, "observations": s.notes}
+            {"title": _title(s), "text": _story(s), "facts": s.facts, "observations": s.notes}
             for s in report.sections
         ],
     }

@@ -9,8 +9,8 @@ import numpy as np
 from bandits import limits
 from bandits.arrays import Floats, Ints
 from bandits.engine.block import Block
+from bandits.engine.fast.pool import Pool
 from bandits.engine.lanes import Case
-from bandits.engine.pool import Pool
 from bandits.policies.checks import check_policy
 from bandits.policies.contract import Policy, is_built_in
 from bandits.problems.problem import Problem

@@ -8,12 +8,12 @@ import numpy as np
 
 from bandits.arrays import Ints
 from bandits.engine import lockstep
+from bandits.engine.fast.lookahead import LookAhead
+from bandits.engine.fast.pool import Pool
+from bandits.engine.fast.rehearsal import Rehearsal
+from bandits.engine.fast.window import Window
 from bandits.engine.lanes import Case, Lanes
-from bandits.engine.lookahead import LookAhead
 from bandits.engine.luck import Luck
-from bandits.engine.pool import Pool
-from bandits.engine.rehearsal import Rehearsal
-from bandits.engine.window import Window
 from bandits.policies.contract import is_built_in
 from bandits.policies.hurdle import HurdlePolicy
 

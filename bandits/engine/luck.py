@@ -6,7 +6,7 @@ import numpy as np
 
 from bandits import streams
 from bandits.arrays import Floats
-from bandits.engine.pool import Pool
+from bandits.engine.fast.pool import Pool
 
 _ALL = slice(None)
 _CACHE_FLOATS = 2**16

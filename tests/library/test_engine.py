@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 import bandits as b
 from bandits.engine import lockstep
 from bandits.engine.batch import Batch
+from bandits.engine.fast.lookahead import LookAhead
+from bandits.engine.fast.pool import Pool
+from bandits.engine.fast.rehearsal import Rehearsal
 from bandits.engine.lanes import Lanes, best_arms
-from bandits.engine.lookahead import LookAhead
 from bandits.engine.luck import Luck
-from bandits.engine.pool import Pool
-from bandits.engine.rehearsal import Rehearsal
 from bandits.experiments.regret import Checkpoint, RegretSpec, measure
 from bandits.policies.catalogue import BUILT_IN
 from bandits.policies.hurdle import HurdlePolicy

@@ -12,10 +12,10 @@ from typing import cast
 import numpy as np
 
 from bandits.arrays import Floats, Ints
+from bandits.engine.fast.tape import LOOK, Tape, running_wins, wins_in
+from bandits.engine.fast.window import Window
 from bandits.engine.lanes import Lanes, best_arms, flat, rows
 from bandits.engine.luck import Luck
-from bandits.engine.tape import LOOK, Tape, running_wins, wins_in
-from bandits.engine.window import Window
 from bandits.policies.greedy import RandomlyExploring
 from bandits.policies.hurdle import HurdlePolicy, Lead
 

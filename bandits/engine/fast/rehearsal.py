@@ -9,9 +9,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from bandits.arrays import Floats, Ints
+from bandits.engine.fast.window import Window
 from bandits.engine.lanes import Lanes, best_arms
 from bandits.engine.luck import Luck
-from bandits.engine.window import Window
 
 _WINDOW_FLOATS, _ROUND_SCORES, _LONGEST_PLAN = 2**22, 2**14, 128
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from bandits.arrays import Ints
 from bandits.engine import lockstep
+from bandits.engine.fast.hurdles import HURDLES
 from bandits.engine.fast.lookahead import LookAhead
 from bandits.engine.fast.pool import Pool
 from bandits.engine.fast.rehearsal import Rehearsal
@@ -15,7 +16,6 @@ from bandits.engine.fast.window import Window
 from bandits.engine.lanes import Case, Lanes
 from bandits.engine.luck import Luck
 from bandits.policies.contract import is_built_in
-from bandits.policies.hurdle import HurdlePolicy
 
 _LOCKSTEP_SECONDS, _LOCKSTEP_FLOATS = 0.01, 2**18
 _FIRST_TRIAL, _LONGEST_TRIAL, _PATIENCE = 400, 512, 12
@@ -35,7 +35,7 @@ class Block:
         self.lanes = Lanes.start(cases, len(runs))
         self.t = 0
         self._luck = Luck(seed, runs, policy.draws(problem.arms), pool)
-        self._window: type[Window] = LookAhead if isinstance(policy, HurdlePolicy) else Rehearsal
+        self._window: type[Window] = LookAhead if type(policy) in HURDLES else Rehearsal
         self._longest = max(1, self._window.longest(self.lanes, self._luck))
         self._lockstep_until = _FIRST_TRIAL + problem.arms if is_built_in(policy) else float("inf")
         self._paces: deque[float] = deque(maxlen=8)

@@ -8,11 +8,10 @@ import numpy as np
 
 from bandits import limits
 from bandits.arrays import Floats
-from bandits.policies.contract import Time, check_parameter
-from bandits.policies.hurdle import HurdlePolicy, Lead
+from bandits.policies.contract import Policy, Time, check_parameter
 
 
-class RandomlyExploring(HurdlePolicy):
+class RandomlyExploring(Policy):
     """With probability ε a uniformly random arm, and otherwise the highest μ̂."""
 
     @abstractmethod
@@ -28,12 +27,6 @@ class RandomlyExploring(HurdlePolicy):
         arms = counts.shape[-1]
         picked = np.floor(noise / np.maximum(self.rate(t, arms), 1e-300) * arms)
         return np.where(picked == np.arange(arms), 2.0, sums / counts)
-
-    def hurdle(self, lead: Lead) -> tuple[Floats, Floats]:
-        # Not `lead.rival`: that is the best other mean only if this pull did not explore.
-        others = np.arange(lead.counts.shape[-1]) != lead.arm
-        rival = (others * lead.sums / lead.counts).max(axis=-1, keepdims=True)
-        return rival * lead.count, rival * (lead.count + lead.reach)
 
 
 @dataclass(frozen=True)
@@ -68,7 +61,7 @@ class DecayingEpsilonGreedy(RandomlyExploring):
 
 
 @dataclass(frozen=True)
-class OptimisticGreedy(HurdlePolicy):
+class OptimisticGreedy(Policy):
     """The highest (S + initial·pseudo_count) / (N + pseudo_count), from the first pull on.
 
     Each arm starts as if it had paid `initial` on `pseudo_count` pulls.
@@ -86,15 +79,9 @@ class OptimisticGreedy(HurdlePolicy):
     def scores(self, counts: Floats, sums: Floats, t: Time, noise: Floats) -> Floats:
         return (sums + self.initial * self.pseudo_count) / (counts + self.pseudo_count)
 
-    def hurdle(self, lead: Lead) -> tuple[Floats, Floats]:
-        # Rounding grows with the imagined pulls too, and the engine allows only for real ones.
-        rival = lead.rival * (1 + 1e-12)
-        start = rival * (lead.count + self.pseudo_count) - self.initial * self.pseudo_count
-        return start, start + rival * lead.reach
-
 
 @dataclass(frozen=True)
-class ExploreThenCommit(HurdlePolicy):
+class ExploreThenCommit(Policy):
     """Pull the arms in turn, m times each, then keep to the one that was best.
 
     Lattimore and Szepesvári (2020), chapter 6.
@@ -109,8 +96,3 @@ class ExploreThenCommit(HurdlePolicy):
         # The counts remember the commitment: no other arm is ever pulled more than m times.
         exploring = counts.min(axis=-1, keepdims=True) < self.m
         return np.where(exploring, -counts, 2 * (counts - self.m) + sums / counts)
-
-    def hurdle(self, lead: Lead) -> tuple[Floats, Floats]:
-        exploring = lead.counts.min(axis=-1, keepdims=True) < self.m
-        needed = np.where(exploring, lead.count + lead.reach + 1, -1.0)  # Never, or always.
-        return needed, needed

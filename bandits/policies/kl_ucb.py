@@ -5,14 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandits.arrays import Floats
-from bandits.policies.contract import Time
-from bandits.policies.hurdle import ConcaveIndex
+from bandits.policies.contract import IndexPolicy, Time
 
 NEWTON_STEPS = 5  # Fixed, so that an arm's bound cannot depend on what else is in the array.
 
 
 @dataclass(frozen=True)
-class KLUCB(ConcaveIndex):
+class KLUCB(IndexPolicy):
     """The largest q with N·kl(μ̂, q) ≤ ln t. Garivier and Cappé (2011)."""
 
     def bonus(self, counts: Floats, sums: Floats, t: Time) -> Floats:

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandits.arrays import Floats
-from bandits.policies.contract import Time, check_parameter
-from bandits.policies.hurdle import ConcaveIndex, Lead
+from bandits.policies.contract import IndexPolicy, Time, check_parameter
 
 
 @dataclass(frozen=True)
-class UCB1(ConcaveIndex):
+class UCB1(IndexPolicy):
     """μ̂ + sqrt(c·ln t / N). Auer, Cesa-Bianchi and Fischer (2002) prove their bound for c = 2."""
 
     c: float = 2.0
@@ -21,21 +20,9 @@ class UCB1(ConcaveIndex):
     def bonus(self, counts: Floats, sums: Floats, t: Time) -> Floats:
         return np.sqrt(self.c * np.log(t) / counts)
 
-    def hurdle(self, lead: Lead) -> tuple[Floats, Floats]:
-        # Sharper than the general hurdle. sqrt(ln t) is concave, so in j pulls no bonus grows by
-        # more than the share j / (2t·ln t). The best rival's score then lies below a convex curve,
-        # and so do the successes that match it, (N + j)·rival(j) − sqrt(c·ln t·(N + j)).
-        # A convex curve lies below its chord.
-        log = np.log(lead.t)
-        width, later = self.c * log, lead.count + lead.reach
-        rise = (lead.rivals - lead.sums / lead.counts) * (lead.reach / (2.0 * lead.t * log))
-        risen = (lead.rivals + rise).max(axis=-1, keepdims=True)
-        start = lead.count * lead.rival - np.sqrt(width * lead.count)
-        return start, later * risen - np.sqrt(width * later)
-
 
 @dataclass(frozen=True)
-class UCB1Tuned(ConcaveIndex):
+class UCB1Tuned(IndexPolicy):
     """μ̂ + sqrt((ln t / N)·min(¼, V + sqrt(2·ln t / N))), with V = μ̂(1 − μ̂).
 
     Auer, Cesa-Bianchi and Fischer (2002), section 4.
@@ -47,7 +34,7 @@ class UCB1Tuned(ConcaveIndex):
 
 
 @dataclass(frozen=True)
-class UCBV(ConcaveIndex):
+class UCBV(IndexPolicy):
     """μ̂ + sqrt(2V·ln t / N) + 3·ln t / N, with V = μ̂(1 − μ̂).
 
     Audibert, Munos and Szepesvári (2009).
@@ -59,7 +46,7 @@ class UCBV(ConcaveIndex):
 
 
 @dataclass(frozen=True)
-class MOSS(ConcaveIndex):
+class MOSS(IndexPolicy):
     """μ̂ + sqrt(max(0, ln(t / (K·N))) / N).
 
     Audibert and Bubeck (2009), with t in place of the horizon: the anytime form.

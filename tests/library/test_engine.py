@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import bandits as b
 from bandits.engine import lockstep
 from bandits.engine.batch import Batch
+from bandits.engine.fast.hurdles import HURDLES
 from bandits.engine.fast.lookahead import LookAhead
 from bandits.engine.fast.pool import Pool
 from bandits.engine.fast.rehearsal import Rehearsal
@@ -18,7 +19,6 @@ from bandits.engine.lanes import Lanes, best_arms
 from bandits.engine.luck import Luck
 from bandits.experiments.regret import Checkpoint, RegretSpec, measure
 from bandits.policies.catalogue import BUILT_IN
-from bandits.policies.hurdle import HurdlePolicy
 from bandits.problems.problem import Problem
 
 EASY = b.PRESETS["easy"]
@@ -60,7 +60,7 @@ def in_lockstep(policy, means, horizon, runs, seed):
 )
 def test_windows_equal_lockstep_at_every_edge(policy, means, windows, seed):
     (fast, fast_luck), (plain, plain_luck) = (start(policy, means, 12, seed) for _ in range(2))
-    window = LookAhead if isinstance(policy, HurdlePolicy) else Rehearsal
+    window = LookAhead if type(policy) in HURDLES else Rehearsal
     done = len(means)
     lockstep.advance(fast, 0, done, fast_luck)
     lockstep.advance(plain, 0, done, plain_luck)

@@ -7,17 +7,16 @@ chooses exactly again.
 
 from collections.abc import Iterator
 from functools import cache
-from typing import cast
 
 import numpy as np
 
 from bandits.arrays import Floats, Ints
+from bandits.engine.fast.hurdles import HURDLES, LEAST_SCORE, Lead
 from bandits.engine.fast.tape import LOOK, Tape, running_wins, wins_in
 from bandits.engine.fast.window import Window
 from bandits.engine.lanes import Lanes, best_arms, flat, rows
 from bandits.engine.luck import Luck
 from bandits.policies.greedy import RandomlyExploring
-from bandits.policies.hurdle import HurdlePolicy, Lead
 
 ROUNDING = 1e-9
 """A lead is certain only beyond this share of a score, which is far more than floats lose."""
@@ -28,7 +27,7 @@ _TAPE_BITS, _NOISE_FLOATS = 2**27, 2**22
 
 
 class LookAhead(Window):
-    """For a `HurdlePolicy`."""
+    """For a policy that has a hurdle."""
 
     def __init__(self, home: Lanes, done: int, steps: int) -> None:
         super().__init__(home, done, steps)
@@ -79,13 +78,13 @@ class LookAhead(Window):
         scores = np.asfortranarray(self.lanes.policy.scores(counts, sums, t, noise))
         arm = best_arms(scores)
         pulled = arm * len(arm) + self.lane
-        flat(scores)[pulled] = 0.0  # No rival scores less, and a lone arm may as well face this.
+        flat(scores)[pulled] = LEAST_SCORE
         count, reach = flat(counts)[pulled], self.reach.astype(float)
         return pulled, Lead(counts, sums, t, arm[:, None], count[:, None], scores, reach[:, None])
 
     def _margin(self, lead: Lead, wins: Floats) -> tuple[Floats, Floats]:
         """The leader is chosen again after j pulls if slack + (its wins in them) > slope·j."""
-        start, end = cast(HurdlePolicy, self.lanes.policy).hurdle(lead)
+        start, end = HURDLES[type(self.lanes.policy)](self.lanes.policy, lead)
         allowance = ROUNDING * (lead.count + lead.reach + abs(end))
         return wins - (start + allowance)[:, 0], ((end - start) / lead.reach)[:, 0]
 

@@ -1,0 +1,109 @@
+"""How well a leader must do to stay one, for the policies whose choice can be foreseen.
+
+A hurdle gives the total successes that suffice for the leader, after 0 and after `reach` more
+pulls. Its promise: if the leader alone is pulled j ≤ reach times, and its successes are then above
+the straight line between these two numbers, it alone has the highest score again, unless the
+policy explores at random. Rewards are Bernoulli.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bandits.arrays import Floats, Ints
+from bandits.policies.contract import IndexPolicy, Policy
+from bandits.policies.greedy import (
+    DecayingEpsilonGreedy,
+    EpsilonGreedy,
+    ExploreThenCommit,
+    OptimisticGreedy,
+)
+from bandits.policies.kl_ucb import KLUCB
+from bandits.policies.ucb import MOSS, UCB1, UCBV, UCB1Tuned
+
+LEAST_SCORE = 0.0
+"""With rewards of 0 or 1, no hurdle here needs to tell a lower score from this."""
+
+
+@dataclass(slots=True)
+class Lead:
+    """The arm that each lane has just chosen. Fields are (lanes, 1), or (lanes, arms) if plural."""
+
+    counts: Floats
+    sums: Floats
+    t: Floats
+    arm: Ints
+    count: Floats
+    rivals: Floats
+    """The scores, with `LEAST_SCORE` in place of the leader's."""
+    reach: Floats
+    """How many further pulls the hurdle must cover."""
+
+    @property
+    def rival(self) -> Floats:
+        """The highest score among the other arms."""
+        highest: Floats = self.rivals.max(axis=-1, keepdims=True)
+        return highest
+
+
+def concave_index(policy: IndexPolicy, lead: Lead) -> tuple[Floats, Floats]:
+    """For a bonus that never falls with t, never rises with N, and is concave in the mean."""
+    # Rivals are highest at the end of the reach. The leader's bonus is lowest with every
+    # pull made, no time passed, and its mean at an extreme: all failures or all successes.
+    leads = np.arange(lead.counts.shape[-1]) == lead.arm
+    pulled = leads * lead.reach
+    counts, t = lead.counts + pulled, lead.t + lead.reach - pulled
+    bonus = policy.bonus(counts, lead.sums, t)
+    rival = np.where(leads, LEAST_SCORE, lead.sums / counts + bonus).max(axis=-1, keepdims=True)
+    bonus = np.minimum(bonus, policy.bonus(counts, lead.sums + pulled, t))
+    mean = rival - np.take_along_axis(bonus, lead.arm, axis=-1)
+    return mean * lead.count, mean * (lead.count + lead.reach)
+
+
+def ucb1(policy: UCB1, lead: Lead) -> tuple[Floats, Floats]:
+    # Sharper than the general hurdle. sqrt(ln t) is concave, so in j pulls no bonus grows by
+    # more than the share j / (2t·ln t). The best rival's score then lies below a convex curve,
+    # and so do the successes that match it, (N + j)·rival(j) − sqrt(c·ln t·(N + j)).
+    # A convex curve lies below its chord.
+    log = np.log(lead.t)
+    width, later = policy.c * log, lead.count + lead.reach
+    rise = (lead.rivals - lead.sums / lead.counts) * (lead.reach / (2.0 * lead.t * log))
+    risen = (lead.rivals + rise).max(axis=-1, keepdims=True)
+    start = lead.count * lead.rival - np.sqrt(width * lead.count)
+    return start, later * risen - np.sqrt(width * later)
+
+
+def highest_mean(policy: Policy, lead: Lead) -> tuple[Floats, Floats]:
+    # Not `lead.rival`: that is the best other mean only if this pull did not explore.
+    others = np.arange(lead.counts.shape[-1]) != lead.arm
+    rival = np.where(others, lead.sums / lead.counts, LEAST_SCORE).max(axis=-1, keepdims=True)
+    return rival * lead.count, rival * (lead.count + lead.reach)
+
+
+def optimistic_greedy(policy: OptimisticGreedy, lead: Lead) -> tuple[Floats, Floats]:
+    # Rounding grows with the imagined pulls too, and the engine allows only for real ones.
+    rival = lead.rival * (1 + 1e-12)
+    start = rival * (lead.count + policy.pseudo_count) - policy.initial * policy.pseudo_count
+    return start, start + rival * lead.reach
+
+
+def explore_then_commit(policy: ExploreThenCommit, lead: Lead) -> tuple[Floats, Floats]:
+    exploring = lead.counts.min(axis=-1, keepdims=True) < policy.m
+    needed = np.where(exploring, lead.count + lead.reach + 1, -1.0)  # Never, or always.
+    return needed, needed
+
+
+HURDLES: dict[type[Policy], Callable[[Any, Lead], tuple[Floats, Floats]]] = {
+    UCB1: ucb1,
+    UCB1Tuned: concave_index,
+    UCBV: concave_index,
+    MOSS: concave_index,
+    KLUCB: concave_index,
+    EpsilonGreedy: highest_mean,
+    DecayingEpsilonGreedy: highest_mean,
+    OptimisticGreedy: optimistic_greedy,
+    ExploreThenCommit: explore_then_commit,
+}
+"""By exact class, since a subclass may change the formula that a hurdle rests on."""

@@ -10,7 +10,7 @@ from tui.language import i18n, plain
 from tui.language.errors import describe
 from tui.language.i18n import InputError
 from tui.session import flags as flag_rules
-from tui.settings.setups import Settings
+from tui.session.settings import Settings
 
 if TYPE_CHECKING:
     from tui.session.session import Session
@@ -53,7 +53,7 @@ def open_session(flags: dict[str, Any]) -> "Session":
         presenter = Presenter.open(flags["lesson"], resumed=presenter)
     session = Session(settings, presenter)
     if "lesson" in flags and presenter.scene is None:
-        session.next_scene()
+        session.act("next_scene")
     session.message = saved.warning
     return session
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import sys
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,13 +15,15 @@ from tui.render.formats import FORMATS
 from tui.report.model import Report, Section
 from tui.session import files
 from tui.session import flags as flag_rules
-from tui.settings import fields
+from tui.session.settings import Settings
 from tui.settings.numbers import count
-from tui.settings.setups import DEFAULTS, Live, Settings, Setup, Study
+from tui.settings.readers import read_times
+from tui.settings.setup import FieldError, Setup
+from tui.settings.study import Study
+from tui.tabs.listing import TABS
 from tui.tabs.live import report as trace
-from tui.tabs.live.runs import LiveRuns
+from tui.tabs.live.settings import Live
 from tui.work.compute import compute
-from tui.work.experiments import SECTIONS
 
 MOST_JOBS = 64
 _TRACE_TIMES = "10,100,1000,10000"
@@ -72,28 +73,26 @@ def _lesson(name: str, flags: dict[str, Any], jobs: int) -> _Built:
 
 
 def _tabs(name: str, flags: dict[str, Any], jobs: int) -> _Built:
-    tabs = list(DEFAULTS) if name == "all" else ["live" if name == "trace" else name]
+    tabs = [tab.name for tab in TABS.values() if name in (tab.report_name(), "all")]
     try:
-        times = fields.read_times(flags.get("at", _TRACE_TIMES))
+        times = read_times(flags.get("at", _TRACE_TIMES))
     except ValueError as error:
-        raise fields.FieldError("--at", error) from error
+        raise FieldError("--at", error) from error
     settings = flag_rules.apply(Settings(), flags | {"at": str(max(times))}, tabs)
     chosen = [(tab, settings.setups[tab]) for tab in tabs]
     if settings.hide_truth and any(isinstance(setup, Study) for _, setup in chosen):
         raise InputError("hidden_report")
     parts = [(tab, one) for tab, setup in chosen for one in _problems(setup, "means" in flags)]
-    results = compute(
-        [s for _, setup in parts if not isinstance(setup, Live) for s in setup.specs], jobs
-    )
+    results = compute([spec for _, setup in parts for spec in setup.specs], jobs)
     sections: list[Section] = []
     for tab, setup in parts:
         if isinstance(setup, Live):
-            sections += _trace(setup, times, settings.hide_truth)
+            sections += trace.at_times(setup, times, settings.hide_truth)
         else:
-            sections.append(SECTIONS[tab](setup, results))
+            sections += TABS[tab].report(setup, results, settings.hide_truth)
     if name == "all":
         return "", sections, flags
-    tidy = flag_rules.flags_for(*chosen[0])
+    tidy = settings.setups[tabs[0]].to_flags(TABS[tabs[0]].defaults)
     tidy |= {"at": " ".join(map(str, times))} if name == "trace" else {}
     if "means" not in flags:
         tidy.pop("means", None)
@@ -104,11 +103,3 @@ def _problems(setup: Setup, means_given: bool) -> list[Setup]:
     if means_given or not isinstance(setup, Study):
         return [setup]
     return [replace(setup, means=PRESETS[name]) for name in ("easy", "hard")]
-
-
-def _trace(setup: Live, times: Sequence[int], hide_truth: bool) -> list[Section]:
-    runs, found = LiveRuns(setup), {}
-    for t in sorted(times, reverse=True):  # Going back keeps the earlier pulls made by hand.
-        list(runs.reach(t))
-        found[t] = trace.sections(setup, runs, hide_truth)
-    return [section for t in times for section in found[t]]

@@ -10,7 +10,7 @@ from bandits.policies.catalogue import BUILT_IN
 from tests.app.helpers import SMALL, screen, start
 from tui.render.text import text_of
 from tui.session import frame
-from tui.settings.setups import DEFAULTS
+from tui.tabs.listing import TABS
 from tui.work import jobs
 
 
@@ -33,29 +33,29 @@ def test_the_visible_tab_goes_first_and_shared_experiments_run_once(monkeypatch)
     while session.jobs.step():
         pass
     specs = [spec for batch in batches for spec in batch]
-    assert tuple(batches[0]) == session.pulls.setup.specs
+    assert tuple(batches[0]) == session.tabs["pulls"].setup.specs
     assert len(specs) == len(set(specs)) == 12 + 20
 
 
 def test_an_edit_cancels_the_job_and_shows_no_stale_figure():
     session = start("--tab sweep --horizon 1e8")
-    old = session.sweep.setup.specs[-1:]
-    while not session.sweep.status().results:
+    old = session.tabs["sweep"].setup.specs[-1:]
+    while not session.tabs["sweep"].status().results:
         session.jobs.step()
-    partial = session.sweep.status()
+    partial = session.tabs["sweep"].status()
     assert not partial.done
-    assert session.sweep.reached(partial.results).startswith("t = ")
+    assert session.tabs["sweep"].reached(partial.results).startswith("t = ")
     session.edit({"horizon": "100", "values": "1, 3"})
-    assert not session.sweep.status().results
+    assert not session.tabs["sweep"].status().results
     assert "done" in screen(session)
     assert not session.jobs.status(old).results
     session.act("defaults")
-    assert session.sweep.setup == DEFAULTS["sweep"]
+    assert session.tabs["sweep"].setup == TABS["sweep"].defaults
 
 
 def test_a_long_wait_is_estimated_once_there_are_figures(monkeypatch):
     session = start("--tab pulls --horizon 1e8")
-    specs = session.pulls.setup.specs
+    specs = session.tabs["pulls"].setup.specs
     figures = next(step.results for step in jobs.measure(specs) if step.results)
     steps = [Progress(0.01, {}), Progress(0.02, {}), Progress(0.03, figures)]
     monkeypatch.setattr(jobs, "measure", lambda specs: iter(steps))

@@ -7,8 +7,8 @@ import pytest
 
 import bandits as b
 from tests.app.helpers import start
-from tui.settings import fields, numbers, policies
-from tui.settings.setups import DEFAULTS
+from tui.settings import numbers, policies, readers
+from tui.tabs.listing import TABS
 
 
 @pytest.mark.parametrize(
@@ -30,12 +30,12 @@ def test_lists_need_no_quotes_and_can_repeat():
 
 @pytest.mark.parametrize("text", ["100000", "100_000", "1e5", "100,000", "１００，０００", "1E+5"])
 def test_spellings_of_the_same_count(text):
-    assert start(f"--horizon {text}").sweep.setup.horizon == 100_000
-    assert fields.read_times(text) == (100_000,)
+    assert start(f"--horizon {text}").tabs["sweep"].setup.horizon == 100_000
+    assert readers.read_times(text) == (100_000,)
 
 
 def test_a_list_of_times_is_not_read_as_thousands():
-    assert fields.read_times("10,100") == (10, 100)
+    assert readers.read_times("10,100") == (10, 100)
 
 
 @pytest.mark.parametrize("text", ["10⁵", "1,5", "100.000", "", "1e5x", "0x10"])
@@ -96,8 +96,8 @@ def test_policies_as_text():
 def test_where_policy_and_c_go():
     setups = start("--policy thompson").settings.setups
     assert setups["live"].policy == b.thompson()
-    assert setups["policies"].policies == (*DEFAULTS["policies"].policies, b.thompson())
-    assert setups["sweep"] == DEFAULTS["sweep"]
+    assert setups["policies"].policies == (*TABS["policies"].defaults.policies, b.thompson())
+    assert setups["sweep"] == TABS["sweep"].defaults
     setups = start("--policy moss --policy kl_ucb").settings.setups
     assert (setups["live"].compare, setups["policies"].policies) == (
         b.kl_ucb(),

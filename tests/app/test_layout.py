@@ -13,10 +13,9 @@ from bandits.policies.catalogue import BUILT_IN
 from tests.app.helpers import SMALL, screen, start
 from tui.app import themes
 from tui.app.help import help_lines
-from tui.cli import TABS
 from tui.language import i18n
 from tui.render.text import text_of, wrap
-from tui.session.keys import KEYS
+from tui.tabs.listing import TABS
 
 DIALOGS = ("edit", "go_to", "export", "help", "palette", "quit", "next_scene", "previous_scene")
 
@@ -71,7 +70,7 @@ def test_nothing_is_cut_off_at_80x24(lang, flags):
 def test_any_keys_at_any_size(means, policy, sizes, tails, presses):
     session = start(f"--means {means} --policy {policy} {sizes} {tails} --trials 9 --lang en")
     for choice, width, height in presses:
-        keys = [k for k in KEYS if session.tab.name in k.tabs and k.action not in DIALOGS]
+        keys = [key for key in session.offered_keys() if key.action not in DIALOGS]
         action = keys[choice % len(keys)].action
         slow = action in ("defaults", "event") or (action == "decade" and session.live.target > 99)
         lines = screen(session, *[action] * (not slow), size=(width, height)).split("\n")

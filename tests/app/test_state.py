@@ -33,7 +33,7 @@ def test_a_version_1_file_opens_whole():
     state.path().parent.mkdir(parents=True)
     shutil.copy(DATA / "state-v1.json", state.path())
     session = start("--resume")
-    live, sweep = session.live.setup, session.sweep.setup
+    live, sweep = session.live.setup, session.tabs["sweep"].setup
     assert (live.at, live.by_hand, live.policy, live.compare) == (
         1000,
         ((11, 0),),

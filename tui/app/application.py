@@ -22,9 +22,9 @@ from tui.app.sheet import Sheet
 from tui.language import plain
 from tui.language.i18n import InputError, tr
 from tui.session import frame, state
-from tui.session.keys import KEYS
+from tui.session.keys import EVERY_KEY
 from tui.session.session import Session
-from tui.settings import fields, forms
+from tui.settings.readers import read_t
 
 FRAME_INTERVAL, KEY_INTERVAL, SAVE_INTERVAL = 0.1, 0.02, 0.4
 
@@ -32,7 +32,7 @@ FRAME_INTERVAL, KEY_INTERVAL, SAVE_INTERVAL = 0.1, 0.02, 0.4
 class Main(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(keys, f"app.press({keys!r})", priority=True)
-        for keys in dict.fromkeys(key.keys for key in KEYS)
+        for keys in dict.fromkeys(key.keys for key in EVERY_KEY)
     ]
 
     def compose(self) -> ComposeResult:
@@ -176,8 +176,8 @@ class BanditsApp(App[None]):
             self.changed()
 
     async def action_press(self, keys: str) -> None:
-        for key in KEYS:
-            if key.keys == keys and self.session.tab.name in key.tabs:
+        for key in self.session.offered_keys():
+            if key.keys == keys:
                 await self.perform(key.action)
                 return
 
@@ -220,12 +220,12 @@ class BanditsApp(App[None]):
             return dialogs.Menu(tr("dialog.export"), options, self._export)
         if action == "go_to":
             return dialogs.Form(tr("dialog.go_to"), {"at": ""}, self._go_to)
-        values = forms.initial_values(session.tab.setup, session.hide_truth)
+        values = session.tab.setup.form(session.hide_truth)
         return dialogs.Form(tr("dialog.edit"), values, self._edit)
 
     def _go_to(self, typed: dict[str, str]) -> None:
         if typed:
-            self.session.live.go(fields.read_t(typed["at"]))
+            self.session.live.go(read_t(typed["at"]))
             self.changed()
 
     def _edit(self, typed: dict[str, str]) -> None:

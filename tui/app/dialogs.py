@@ -15,7 +15,7 @@ from textual.widgets.option_list import Option
 from tui.language.errors import describe
 from tui.language.i18n import tr
 from tui.language.plain import displayed, inert
-from tui.settings.fields import FieldError
+from tui.settings.setup import FieldError
 
 
 def _label(text: str, classes: str) -> Label:

@@ -11,7 +11,6 @@ from textual.screen import ModalScreen
 from tui.app.sheet import Sheet
 from tui.language.i18n import tr
 from tui.render.text import Line, beside, blank, fit, say, tall, wrap
-from tui.session.keys import KEYS
 from tui.session.session import Session
 
 _COLUMN = 39
@@ -23,8 +22,10 @@ def help_lines(session: Session, width: int) -> list[Line]:
         for text, role in session.presenter.paragraphs(session.presenter.revealed):
             lines += wrap(text, width, role)
         lines.append([])
-    keys = [key for key in KEYS if session.tab.name in key.tabs and key.action[:4] != "tab_"]
-    entries = [(key.shown, tr(f"key.{key.action}")) for key in keys] + [("1-5", tr("key.tabs"))]
+    keys = [key for key in session.offered_keys() if not key.action.startswith("tab_")]
+    entries = [(key.shown, tr(f"key.{key.action}")) for key in keys] + [
+        (f"1-{len(session.tabs)}", tr("key.tabs"))
+    ]
     rows = [[*fit([say(shown, "accent")], 7), say(text)] for shown, text in entries]
     height = -(-len(rows) // max(1, width // _COLUMN))
     table: list[Line] = []

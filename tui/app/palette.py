@@ -8,7 +8,6 @@ from textual.content import Content
 
 from tui.language.i18n import tr
 from tui.language.plain import displayed
-from tui.session.keys import KEYS
 
 if TYPE_CHECKING:
     from tui.app.application import BanditsApp
@@ -22,8 +21,8 @@ class Commands(Provider):
                 Content(displayed(f"{tr(f'key.{key.action}')}  ({key.shown})")),
                 partial(app.call_later, app.perform, key.action),
             )
-            for key in KEYS
-            if app.session.tab.name in key.tabs and key.action != "palette"
+            for key in app.session.offered_keys()
+            if key.action != "palette"
         ]
 
     async def discover(self) -> Hits:

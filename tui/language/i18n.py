@@ -40,7 +40,7 @@ def catalogue(code: str) -> dict[str, str]:
 
     Every language has the same keys, with the same {placeholders}.
     """
-    texts = {}
+    texts: dict[str, str] = {}
     for file in sorted((Path(__file__).with_name("locales") / code).glob("*.toml")):
         for name, table in tomllib.loads(file.read_text("utf-8")).items():
             texts |= {f"{name}.{key}": text for key, text in table.items()}
@@ -49,6 +49,12 @@ def catalogue(code: str) -> dict[str, str]:
 
 def tr(key: str, /, **values: object) -> str:
     return catalogue(_language)[key].format(**values)
+
+
+def table(name: str) -> dict[str, str]:
+    """One table of the catalogue, by its keys."""
+    texts = catalogue(_language).items()
+    return {key.partition(".")[2]: text for key, text in texts if key.startswith(f"{name}.")}
 
 
 def knows(key: str) -> bool:

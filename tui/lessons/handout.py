@@ -5,19 +5,17 @@ from dataclasses import replace
 from tui.language.i18n import tr
 from tui.lessons.model import Lesson, Scene
 from tui.report.model import Section
-from tui.settings.setups import Live, Study
-from tui.tabs.live import report as trace
-from tui.tabs.live.runs import LiveRuns
+from tui.settings.study import Study
+from tui.tabs.listing import TABS
+from tui.tabs.live.settings import Live
 from tui.work.compute import compute
-from tui.work.experiments import SECTIONS, Results
+from tui.work.experiments import Results
 
 
 def sections(lesson: Lesson, answers: bool, jobs: int) -> list[Section]:
     """Without `answers`, each question's table hides what the screen would before the reveal."""
     setups = [scene.setup for scene in lesson.scenes]
-    results = compute(
-        [s for setup in setups if not isinstance(setup, Live) for s in setup.specs], jobs
-    )
+    results = compute([spec for setup in setups for spec in setup.specs], jobs)
     found: list[Section] = []
     for number, scene in enumerate(lesson.scenes, 1):
         parts = _tables(scene, results, revealed=answers and bool(scene.question))
@@ -38,13 +36,9 @@ def sections(lesson: Lesson, answers: bool, jobs: int) -> list[Section]:
 
 def _tables(scene: Scene, results: Results, revealed: bool) -> list[Section]:
     setup, hide_truth = scene.setup, scene.hide_truth and not revealed
-    if isinstance(setup, Live):
-        runs = LiveRuns(setup)
-        list(runs.reach(setup.at))
-        return trace.sections(
-            replace(setup, predict=setup.predict and not revealed), runs, hide_truth
-        )
-    section = SECTIONS[scene.tab](setup, results)
+    if revealed and isinstance(setup, Live):
+        setup = replace(setup, predict=False)
+    found = TABS[scene.tab].report(setup, results, hide_truth)
     if hide_truth and isinstance(setup, Study):
-        return [Section(section.report, [tr("fact.hidden")], figures=section.figures)]
-    return [section]
+        return [Section(found[0].report, [tr("fact.hidden")], figures=found[0].figures)]
+    return found

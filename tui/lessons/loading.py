@@ -11,13 +11,11 @@ from bandits import limits
 from tui.language.errors import describe
 from tui.language.i18n import LANGUAGES, InputError, tr, unknown
 from tui.lessons.model import FIGURE, Lesson, Scene, Words
-from tui.settings import fields
 from tui.settings.numbers import keyword
-from tui.settings.setups import DEFAULTS, Hoeffding, Live, Setup
-from tui.tabs.hoeffding import report as hoeffding
-from tui.tabs.live import report as trace
-from tui.tabs.pulls import report as pulls
-from tui.tabs.shared import study
+from tui.settings.readers import true_or_false
+from tui.settings.setting import LESSON_DEFAULTS
+from tui.settings.setup import FieldError, Setup
+from tui.tabs.listing import TABS
 
 BUILT_IN = ("lecture", "beyond")
 VERSION = 1
@@ -25,7 +23,9 @@ MOST_BYTES = 1_000_000
 
 _TEXTS = ("title", "text", "question", "answer")
 _STAGING = ("tab", "hide_truth", "row", "picture")
-_SETTINGS = dict.fromkeys(key for setup in DEFAULTS.values() for key in fields.keys(setup))
+_SETUPS: dict[str, Setup] = {name: tab.defaults for name, tab in TABS.items()}
+_SETTINGS = dict.fromkeys(key for setup in _SETUPS.values() for key in setup.declared())
+_SHARED = dict.fromkeys(key for s in _SETUPS.values() for key in s.keys_for(LESSON_DEFAULTS))
 _LINE_BREAK = re.compile(r"(?<=[\u2e80-\uffef])\s*\n\s*(?=[\u2e80-\uffef])")
 
 Value = TypeVar("Value")
@@ -81,7 +81,7 @@ def _at(place: str, read: Callable[[Any], Value], value: object) -> Value:
     try:
         return read(value)
     except ValueError as error:
-        raise fields.FieldError(place, error) from error
+        raise FieldError(place, error) from error
 
 
 def _check_keys(table: object, valid: Collection[str]) -> None:
@@ -93,22 +93,22 @@ def _check_keys(table: object, valid: Collection[str]) -> None:
 
 
 def _defaults(table: dict[str, Any]) -> dict[str, Any]:
-    _check_keys(table, ("means", "names", "shuffle", "seed", "horizon", "runs", "trials"))
-    for setup in DEFAULTS.values():
+    _check_keys(table, _SHARED)
+    for setup in _SETUPS.values():
         _setup(setup, table, {})
     return table
 
 
 def _scene(defaults: Mapping[str, Any], table: dict[str, Any]) -> Scene:
     _check_keys(table, (*_TEXTS, *_STAGING, *_SETTINGS))
-    tab = _at("tab", partial(keyword, "tab", valid=DEFAULTS), str(table.get("tab", "live")))
+    tab = _at("tab", partial(keyword, "tab", valid=TABS), str(table.get("tab", "live")))
     for key in table:
-        if key in _SETTINGS and key not in fields.keys(DEFAULTS[tab]):
+        if key in _SETTINGS and key not in _SETUPS[tab].declared():
             raise InputError(
-                "other_tab", key=key, tab=tab, valid=", ".join(fields.keys(DEFAULTS[tab]))
+                "other_tab", key=key, tab=tab, valid=", ".join(_SETUPS[tab].declared())
             )
-    setup = _setup(DEFAULTS[tab], defaults, table)
-    figures = _figure_names(tab, setup)
+    setup = _setup(_SETUPS[tab], defaults, table)
+    figures = TABS[tab].quotable(setup)
     title, text, question, answer = (
         _at(key, partial(_words, figures), table.get(key, "")) for key in _TEXTS
     )
@@ -116,7 +116,7 @@ def _scene(defaults: Mapping[str, Any], table: dict[str, Any]) -> Scene:
         raise InputError("missing", key="title")
     if answer and not question:
         raise InputError("missing", key="question")
-    hide_truth = _at("hide_truth", fields.switch, table.get("hide_truth", False))
+    hide_truth = _at("hide_truth", true_or_false, table.get("hide_truth", False))
     row = limits.whole("row", table.get("row", 0), 0, limits.MAX_ARMS - 1)
     picture = limits.whole("picture", table.get("picture", 0), 0, 2)
     return Scene(title, text, question, answer, tab, setup, hide_truth, row, picture)
@@ -126,7 +126,7 @@ def _setup(base: Setup, defaults: Mapping[str, Any], table: Mapping[str, Any]) -
     values = {**defaults, **table}
     if "means" in table and "names" not in table:
         values.pop("names", None)  # They were for other arms.
-    return fields.edit(base, {k: _typed(k, v) for k, v in values.items() if k in fields.keys(base)})
+    return base.edit({k: _typed(k, v) for k, v in values.items() if k in base.declared()})
 
 
 def _typed(key: str, value: Any) -> Any:
@@ -148,17 +148,3 @@ def _words(figures: Collection[str], value: object) -> Words:
                 raise unknown("figure", name, list(figures)[:40])
     flowed = {code: " ".join(_LINE_BREAK.sub("", text).split()) for code, text in texts.items()}
     return Words({code: text for code, text in flowed.items() if text})
-
-
-def _figure_names(tab: str, setup: Setup) -> Collection[str]:
-    names: tuple[str, ...] = ()
-    columns: tuple[str, ...]
-    if isinstance(setup, Live):
-        names, columns, rows = trace.RUN_FIGURES, trace.FIGURES, len(setup.means)
-    elif isinstance(setup, Hoeffding):
-        columns, rows = hoeffding.FIGURES, len(setup.specs)
-    elif tab == "pulls":
-        columns, rows = pulls.FIGURES, len(setup.specs) * int((~setup.problem.best).sum())
-    else:
-        columns, rows = study.FIGURES, len(setup.specs)
-    return dict.fromkeys([*names, *(f"{name}.{row}" for row in range(rows) for name in columns)])

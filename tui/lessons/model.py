@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from tui.language import i18n
-from tui.settings.setups import Setup
+from tui.settings.setup import Setup
 
 FIGURE = re.compile(r"\{\{\s*([^{}]*?)\s*\}\}")
 

@@ -12,19 +12,15 @@ from tui.session.session import Session
 CHOICES = ("md", "csv", "svg", "command")
 
 
-def _report_name(session: Session) -> str:
-    return "trace" if session.tab is session.live else session.tab.name
-
-
 def command(session: Session) -> str:
     """The command that prints the visible tab's figures."""
     setup = session.tab.setup
     if session.tab is session.live:
         setup = replace(setup, predict=session.live.veiled)
-    given = flags.flags_for(session.tab.name, setup)
+    given = setup.to_flags(session.tab.defaults)
     given |= {"hide_truth": True} if session.hide_truth and session.tab is session.live else {}
     given |= {"lang": i18n.language()} if i18n.language() != "en" else {}
-    return flags.command(_report_name(session), given)
+    return flags.command(session.tab.report_name(), given)
 
 
 def save(session: Session, form: str, picture: str = "") -> str:
@@ -32,7 +28,7 @@ def save(session: Session, form: str, picture: str = "") -> str:
     sections = session.tab.sections(session.hide_truth)
     if form != "svg" and not sections:
         return tr("message.not_ready")
-    report = Report(_report_name(session), command(session), sections)
+    report = Report(session.tab.report_name(), command(session), sections)
     path = files.unused(f"bandits-{report.name}", form)
     try:
         files.write(path, picture if form == "svg" else FORMATS[form](report))

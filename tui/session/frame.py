@@ -4,10 +4,9 @@ from dataclasses import dataclass, field
 
 from tui.language.i18n import tr
 from tui.render.text import Line, Span, blank, fit, say, spread, tall, width_of, wrap
-from tui.session import keys
 from tui.session.session import Session
+from tui.tabs.shared.keys import Hint
 from tui.tabs.shared.tab import View
-from tui.tabs.sweep import report as sweep
 
 SMALLEST = (60, 16)
 
@@ -24,11 +23,12 @@ def draw(session: Session, width: int, height: int) -> Frame:
     inner = width - 2
     if width < SMALLEST[0] or height < SMALLEST[1]:
         return Frame(_margined(_too_small(session, width, height), width, height))
-    session.note_figures()
+    session.presenting.note_figures()
     tab, most = session.tab, max(2, height - 2 - session.tab.least_height())
-    banner = session.presenter.banner(inner, most, session.on_detour)
+    banner = session.presenter.banner(inner, most, session.presenting.on_detour)
     room = height - 2 - len(banner)
-    view = View(inner, room, session.hide_truth, bool(banner), session.live.setup)
+    live = session.live.setup
+    view = View(inner, room, session.hide_truth, bool(banner), live.policy, live.at)
     body = tall(tab.draw(view), room)
     message = [fit(line, inner) for line in wrap(session.message, inner, "banner")[:room]]
     message = [[Span(span.text, "banner") for span in line] for line in message]
@@ -47,8 +47,8 @@ def _margined(lines: list[Line], width: int, height: int) -> list[Line]:
 def _tab_bar(session: Session, width: int) -> tuple[Line, dict[int, str]]:
     line: Line = []
     tab_at: dict[int, str] = {}
-    for number, name in enumerate(session.tabs, 1):
-        label = f"{number} {tr(f'tab.{name}', name=sweep.symbol(session.sweep.setup)[:12])}"
+    for number, (name, tab) in enumerate(session.tabs.items(), 1):
+        label = f"{number} {tab.title()}"
         span = say(f"[{label}]", "chosen") if name == session.tab.name else say(f" {label} ", "dim")
         start = 1 + width_of(line)
         tab_at |= dict.fromkeys(range(start, start + width_of([span])), name)
@@ -61,19 +61,21 @@ def _tab_bar(session: Session, width: int) -> tuple[Line, dict[int, str]]:
 
 
 def _footer(session: Session, width: int) -> Line:
-    hints = [*keys.HINTS[session.tab.name], ("x", "export"), ("l", "language")]
+    hints = [*session.tab.hints(), Hint("x", "export"), Hint("l", "language")]
     if session.tab is session.live and session.came_from:
-        hints.insert(2, ("Bksp", "to_table"))
-    always = [*_hint("?", "help"), blank(2), *_hint("q", "quit")]
+        hints.insert(2, Hint("Bksp", "to_table"))
+    offered = {key.action for key in session.offered_keys()}
+    always = [*_hint(Hint("?", "help")), blank(2), *_hint(Hint("q", "quit"))]
     line: Line = []
-    for key, name in hints:
-        if width_of([*line, *_hint(key, name), *always]) + 2 <= width:
-            line += [*_hint(key, name), blank(2)]
+    for hint in hints:
+        works = offered.issuperset(hint.actions or [hint.name])
+        if works and width_of([*line, *_hint(hint), *always]) + 2 <= width:
+            line += [*_hint(hint), blank(2)]
     return fit(line, width - width_of(always)) + always
 
 
-def _hint(key: str, name: str) -> Line:
-    return [say(key, "accent"), say(" " + tr(f"hint.{name}"), "dim")]
+def _hint(hint: Hint) -> Line:
+    return [say(hint.shown, "accent"), say(" " + tr(f"hint.{hint.name}"), "dim")]
 
 
 def _too_small(session: Session, width: int, height: int) -> list[Line]:

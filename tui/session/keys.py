@@ -1,70 +1,46 @@
-"""Every key, once. The bindings, the footer, the help and the palette are made from this table."""
+"""The keys that belong to no one tab. Each is given the session."""
 
-from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from tui.cli import TABS
+from tui.session import presenting
+from tui.settings.bandit import Bandit
+from tui.tabs.listing import TABS
+from tui.tabs.shared.keys import Key
 
-LIVE, EXPERIMENTS, STUDIES = TABS[:1], TABS[1:], TABS[2:]
+if TYPE_CHECKING:
+    from tui.session.session import Session
 
 
-@dataclass(frozen=True)
-class Key:
-    action: str
-    """The catalogue describes it under `key.<action>`."""
-    keys: str
-    """Textual's names for them. The full-width ones come from a Chinese input method."""
-    shown: str
-    tabs: tuple[str, ...] = TABS
+def _has_arms(session: "Session") -> bool:
+    return isinstance(session.tab.setup, Bandit)
+
+
+def _on_live(session: "Session") -> bool:
+    return session.tab is session.live
+
+
+def _tab_key(number: int, name: str) -> Key:
+    full_width = chr(ord("０") + number)
+    return Key(f"tab_{name}", f"{number},{full_width}", str(number), lambda s: s.show(name))
 
 
 KEYS = (
-    Key("step", "right", "→", LIVE),
-    Key("back", "left", "←", LIVE),
-    Key("decade", "right_square_bracket,】", "]", LIVE),
-    Key("decade_back", "left_square_bracket,【", "[", LIVE),
-    Key("play", "space", "space", LIVE),
-    Key("faster", "plus,equals_sign", "+", LIVE),
-    Key("slower", "minus", "-", LIVE),
-    Key("go_to", "g", "g", LIVE),
-    Key("restart", "home", "Home", LIVE),
-    Key("event", "n", "n", LIVE),
-    Key("pull", "enter", "Enter", LIVE),
-    Key("predict", "p", "p", LIVE),
-    Key("pin", "c", "c", LIVE),
-    Key("to_table", "backspace", "Bksp", LIVE),
-    Key("worst", "enter", "Enter", STUDIES),
-    Key("median", "m", "m", STUDIES),
-    Key("picture", "v", "v", ("hoeffding", "policies")),
-    Key("next_policy", "right", "→", ("pulls",)),
-    Key("previous_policy", "left", "←", ("pulls",)),
-    Key("up", "up", "↑"),
-    Key("down", "down", "↓"),
+    Key("to_table", "backspace", "Bksp", lambda s: s.back_to_table(), _on_live),
+    Key("up", "up", "↑", lambda s: s.tab.move(-1)),
+    Key("down", "down", "↓", lambda s: s.tab.move(1)),
     Key("edit", "e", "e"),
-    Key("defaults", "d", "d"),
-    Key("problem", "h", "h", LIVE + STUDIES),
-    Key("problem_back", "H", "H", LIVE + STUDIES),
-    Key("truth", "t", "t"),
-    Key("next_scene", "pagedown", "PgDn"),
-    Key("previous_scene", "pageup", "PgUp"),
-    Key("to_scene", "s", "s"),
-    *(Key(f"tab_{tab}", f"{n},{chr(0xFF10 + n)}", str(n)) for n, tab in enumerate(TABS, 1)),
-    Key("language", "l", "l"),
-    Key("theme", "T", "T"),
+    Key("defaults", "d", "d", lambda s: s.load(s.tab.defaults)),
+    Key("problem", "h", "h", lambda s: s.change_problem(1), _has_arms),
+    Key("problem_back", "H", "H", lambda s: s.change_problem(-1), _has_arms),
+    Key("truth", "t", "t", lambda s: s.toggle_truth()),
+    *presenting.KEYS,
+    *(_tab_key(number, name) for number, name in enumerate(TABS, 1)),
+    Key("language", "l", "l", lambda s: s.toggle_language()),
+    Key("theme", "T", "T", lambda s: s.toggle_theme()),
     Key("export", "x", "x"),
     Key("palette", "ctrl+p", "Ctrl+P"),
     Key("help", "question_mark,？,f1", "?"),
     Key("quit", "q", "q"),
 )
 
-# A key and its entry under `hint` in the catalogue. The vital ones come first, for narrow screens.
-_STUDY_HINTS = ("↑/↓", "row"), ("Enter", "worst"), ("e", "edit"), ("h", "problem")
-HINTS: dict[str, tuple[tuple[str, str], ...]] = {
-    "live": (
-        ("space", "play"), ("←/→", "step"), ("g", "go_to"), ("e", "edit"), ("t", "truth"),
-        ("n", "event"), ("[ ]", "decade"), ("+ -", "speed"), ("p", "predict"), ("c", "pin"),
-    ),
-    "hoeffding": (("↑/↓", "row"), ("v", "picture"), ("e", "edit"), ("d", "defaults")),
-    "policies": (*_STUDY_HINTS, ("v", "picture"), ("m", "median"), ("d", "defaults")),
-    "pulls": (("←/→", "policy"), *_STUDY_HINTS[1:], ("m", "median"), ("d", "defaults")),
-    "sweep": (*_STUDY_HINTS, ("m", "median"), ("d", "defaults")),
-}  # fmt: skip
+EVERY_KEY = (*(key for tab in TABS.values() for key in tab.keys), *KEYS)

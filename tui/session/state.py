@@ -7,15 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from bandits import limits
-from tui.cli import THEMES
 from tui.language import i18n
 from tui.language.errors import describe
 from tui.language.i18n import InputError, sentences, tr
 from tui.lessons import loading
 from tui.lessons.presenter import Presenter
 from tui.session import files
-from tui.settings import fields
-from tui.settings.setups import DEFAULTS, Settings, Setup
+from tui.session.settings import THEMES, Settings
+from tui.settings.readers import true_or_false
+from tui.settings.setup import FieldError, Setup
+from tui.tabs.listing import TABS
 
 VERSION = 1
 _NEEDS_A_POLICY = ("policy", "compare", "compare_by_hand", "param", "values")
@@ -39,7 +40,7 @@ def document(settings: Settings, presenter: Presenter) -> dict[str, Any]:
     return {
         "version": VERSION,
         **{key: getattr(settings, key) for key in ("tab", "lang", "theme", "ascii", "hide_truth")},
-        "setups": {tab: fields.texts(setup) for tab, setup in settings.setups.items()},
+        "setups": {tab: setup.texts() for tab, setup in settings.setups.items()},
         "lesson": lesson and lesson.source,
         "scene": presenter.index,
         "revealed": presenter.revealed,
@@ -81,13 +82,13 @@ def load(fresh: Settings) -> Saved:
 
 
 def _restore(state: dict[str, Any]) -> Saved:
-    choices = {"version": [VERSION], "tab": DEFAULTS, "lang": i18n.LANGUAGES, "theme": THEMES}
+    choices = {"version": [VERSION], "tab": TABS, "lang": i18n.LANGUAGES, "theme": THEMES}
     if any(state[key] not in valid for key, valid in choices.items()):
         raise ValueError
     i18n.use(state["lang"])
     warnings: list[str] = []
-    setups = {tab: _setup(tab, state["setups"][tab], warnings) for tab in DEFAULTS}
-    switches = {key: fields.switch(state[key]) for key in ("ascii", "hide_truth")}
+    setups = {tab: _setup(tab, state["setups"].get(tab, {}), warnings) for tab in TABS}
+    switches = {key: true_or_false(state[key]) for key in ("ascii", "hide_truth")}
     settings = Settings(setups, state["tab"], lang=state["lang"], theme=state["theme"], **switches)
     presenter = Presenter()
     if state["lesson"] is not None:
@@ -103,12 +104,12 @@ def _restore(state: dict[str, Any]) -> Saved:
 
 
 def _setup(tab: str, texts: dict[str, Any], warnings: list[str]) -> Setup:
+    """What the file lacks, such as a tab of a later release, has its defaults."""
+    defaults: Setup = TABS[tab].defaults
     try:
-        return fields.edit(DEFAULTS[tab], texts)
-    except fields.FieldError as error:
+        return defaults.edit(texts)
+    except FieldError as error:
         if error.field not in ("policy", "compare"):
             raise
         warnings.append(tr("state.policy_lost"))
-        return fields.edit(
-            DEFAULTS[tab], {k: v for k, v in texts.items() if k not in _NEEDS_A_POLICY}
-        )
+        return defaults.edit({k: v for k, v in texts.items() if k not in _NEEDS_A_POLICY})

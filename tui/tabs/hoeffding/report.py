@@ -8,7 +8,7 @@ from bandits.experiments.hoeffding import Tail, TailSpec
 from tui.language.i18n import tr
 from tui.language.numerals import MISSING, amount, probability, score
 from tui.report.model import Column, Record, Section, by_row
-from tui.settings.setups import Hoeffding
+from tui.tabs.hoeffding.settings import Hoeffding
 
 FIGURES = ("simulated", "exact", "bound", "half_width")
 

@@ -1,7 +1,7 @@
 """The Hoeffding tab."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache, partial
 
 import numpy as np
@@ -13,17 +13,34 @@ from tui.language.i18n import tr
 from tui.render.axis import Axis
 from tui.render.plot import Plot, marker
 from tui.render.text import Line, Span, merged, say, spread, wrap
-from tui.settings.setups import Hoeffding
+from tui.report.model import Section
 from tui.tabs.hoeffding import report as hoeffding
-from tui.tabs.shared.experiment_tab import ExperimentTab, Picture
-from tui.tabs.shared.tab import View
+from tui.tabs.hoeffding.settings import Hoeffding
+from tui.tabs.shared.experiment_tab import NEXT_PICTURE, ExperimentTab, Picture
+from tui.tabs.shared.keys import Hint
+from tui.tabs.shared.tab import View, by_rows
 from tui.work.experiments import Results
 
 _INTERVALS, _SMALLEST_SHOWN = 200, 1e-12
 
 
 class HoeffdingTab(ExperimentTab[Hoeffding]):
+    name = "hoeffding"
+    defaults = Hoeffding()
+    keys = (NEXT_PICTURE,)
     side_width = 29
+
+    @classmethod
+    def report(cls, setup: Hoeffding, results: Results, hide_truth: bool) -> list[Section]:
+        return [hoeffding.section(setup, results)]
+
+    @classmethod
+    def quotable(cls, setup: Hoeffding) -> Collection[str]:
+        return by_rows(hoeffding.FIGURES, len(setup.specs))
+
+    def hints(self) -> Sequence[Hint]:
+        row = Hint("↑/↓", "row", ("up", "down"))
+        return [row, Hint("v", "picture"), Hint("e", "edit"), Hint("d", "defaults")]
 
     def _all_pictures(self) -> list[Picture]:
         spec, delta = self.setup.specs[self.row], self.setup.delta
@@ -48,10 +65,10 @@ class HoeffdingTab(ExperimentTab[Hoeffding]):
         parts = [
             say(f"n={n}: ±{width}") for n, width in zip(sizes.cells, widths.cells, strict=True)
         ]
-        policy = view.live.policy
+        policy = view.live_policy
         c = policy.c if type(policy) is ucb1 else 2
         n = self.setup.specs[self.row].n
-        t = view.live.at + 1 if view.live.at >= n else 10 * n
+        t = view.live_t + 1 if view.live_t >= n else 10 * n
         steps = hoeffding.bonus_steps(self.setup, n, c, t)
         head = spread([say(widths.header, "dim"), *parts], [], view.width, gap=2)
         return [head, *(line for step in steps for line in wrap(step, view.width))]

@@ -12,8 +12,8 @@ from tui.language.i18n import tr
 from tui.render import bars, tables
 from tui.render.axis import Axis, round_up
 from tui.render.text import Line, Span, blank, colour, fit, say, spread, tall
-from tui.settings.setups import Live
 from tui.tabs.live import report as trace
+from tui.tabs.live.settings import Live
 from tui.tabs.shared.tab import View
 
 _LONGEST_NAME = 14

@@ -9,8 +9,8 @@ from tui.render import bars
 from tui.render.axis import Axis, round_up
 from tui.render.plot import Plot
 from tui.render.text import Line, Span, beside, colour, fit, merged, say, width_of
-from tui.settings.setups import Live
 from tui.tabs.live.runs import LiveRuns
+from tui.tabs.live.settings import Live
 from tui.tabs.shared.tab import View
 
 

@@ -11,9 +11,10 @@ from bandits.policies.greedy import RandomlyExploring
 from bandits.run import events
 from tui.language import numerals
 from tui.language.i18n import sentences, tr
-from tui.language.numerals import arm_name, score
+from tui.language.numerals import score
 from tui.settings import policies
-from tui.settings.setups import Live
+from tui.tabs.live.settings import Live
+from tui.tabs.shared.facts import arm_name
 
 
 def formula(policy: Policy, decision: Decision) -> str:

@@ -1,6 +1,7 @@
 """One run at one t: the table of the Live tab."""
 
 import math
+from collections.abc import Sequence
 
 import bandits
 from bandits import Decision, Policy, Run
@@ -10,9 +11,10 @@ from tui.language.i18n import tr
 from tui.language.numerals import score
 from tui.report.model import Column, Record, Section, by_row
 from tui.settings import policies
-from tui.settings.setups import Live
 from tui.tabs.live import explain
 from tui.tabs.live.runs import LiveRuns
+from tui.tabs.live.settings import Live
+from tui.tabs.shared.facts import arm_name, problem_facts
 
 FIGURES = ("pulls", "mean", "bonus", "ucb")
 RUN_FIGURES = ("t", "next", "regret", "reward", "compare_regret")
@@ -56,6 +58,14 @@ def facts(setup: Live, run: Run) -> list[str]:
     return [f"t = {run.t:,}", policies.label(run.policy), *luck]
 
 
+def at_times(setup: Live, times: Sequence[int], hide_truth: bool) -> list[Section]:
+    runs, found = LiveRuns(setup), {}
+    for t in sorted(times, reverse=True):  # Going back keeps the earlier pulls made by hand.
+        list(runs.reach(t))
+        found[t] = sections(setup, runs, hide_truth)
+    return [section for t in times for section in found[t]]
+
+
 def sections(setup: Live, runs: LiveRuns, hide_truth: bool) -> list[Section]:
     """The main run's section, then the pinned run's if there is one."""
     main = _section(setup, runs.main, runs.alone, hide_truth)
@@ -77,7 +87,7 @@ def _section(setup: Live, run: Run, alone: Run | None, hide_truth: bool) -> Sect
         notes += explain.remarks(setup, run, decision, hide_truth)
     if alone:
         notes.append(explain.against_alone(run, alone, hide_truth))
-    about = facts(setup, run) + numerals.problem_facts(setup, hide_truth)
+    about = facts(setup, run) + problem_facts(setup, hide_truth)
     if not hide_truth:
         about.append(tr("fact.regret", regret=numerals.regret(run.regret)))
     records = [_record(setup, run, decision, arm, hide_truth) for arm in arms]
@@ -108,7 +118,7 @@ def _figures(setup: Live, run: Run, decision: Decision) -> dict[str, str]:
     bonus = [math.nan] * run.problem.arms if decision.bonus is None else decision.bonus
     return {
         "t": f"{run.t:,}",
-        "next": numerals.arm_name(setup, decision.arm),
+        "next": arm_name(setup, decision.arm),
         "regret": numerals.regret(run.regret),
         "reward": f"{decision.sums.sum():,.0f}",
         "compare_regret": numerals.MISSING,

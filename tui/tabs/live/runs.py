@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bandits import Policy, Run
-from tui.settings.setups import HandPulls, Live
+from tui.tabs.live.settings import HandPulls, Live
 
 
 class LiveRuns:

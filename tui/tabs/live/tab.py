@@ -1,21 +1,24 @@
 """The Live tab's state: where the run is, where it is going, and the room's part in it."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from bandits import PolicyError, limits
 from bandits.run import events
 from tui.language.errors import describe
 from tui.language.i18n import tr
-from tui.language.numerals import arm_name
 from tui.render.text import Line
 from tui.report.model import Section
-from tui.settings.setups import Live
 from tui.tabs.live import report as trace
 from tui.tabs.live import view as live_screen
+from tui.tabs.live.keys import HINTS, KEYS
 from tui.tabs.live.runs import LiveRuns
-from tui.tabs.shared.tab import Tab, View
+from tui.tabs.live.settings import Live
+from tui.tabs.shared.facts import arm_name
+from tui.tabs.shared.keys import Hint
+from tui.tabs.shared.tab import Desk, Tab, View, by_rows
+from tui.work.experiments import Results
 
 SPEEDS = (1, 3, 10, 30, 100, 300, 1_000, 3_000, 10_000, 30_000, 100_000)
 SLICE = 0.015
@@ -23,11 +26,29 @@ SLICE = 0.015
 
 
 class LiveTab(Tab):
-    def __init__(self, setup: Live, tell: Callable[[str], None]) -> None:
-        super().__init__("live")
-        self._tell = tell
+    name = "live"
+    defaults = Live()
+    keys = KEYS
+
+    def __init__(self, setup: Live, desk: Desk) -> None:
+        super().__init__(setup, desk)
         self.speed, self._played_to = 10, 0.0
         self.load(setup)
+
+    @classmethod
+    def report_name(cls) -> str:
+        return "trace"
+
+    @classmethod
+    def report(cls, setup: Live, results: Results, hide_truth: bool) -> list[Section]:
+        return trace.at_times(setup, [setup.at], hide_truth)
+
+    @classmethod
+    def quotable(cls, setup: Live) -> Collection[str]:
+        return [*trace.RUN_FIGURES, *by_rows(trace.FIGURES, setup.problem.arms)]
+
+    def hints(self) -> Sequence[Hint]:
+        return HINTS
 
     def load(self, setup: Live) -> None:
         self.runs, self.predicting, self.playing = LiveRuns(setup), setup.predict, False
@@ -69,7 +90,7 @@ class LiveTab(Tab):
             self._work = None
         except PolicyError as error:
             self.playing = False
-            self._tell(describe(error))
+            self.desk.tell(describe(error))
             self.go(min(self.target, self.runs.stuck_at))
 
     def tick(self) -> bool:
@@ -90,7 +111,7 @@ class LiveTab(Tab):
     def step(self, pulls: int) -> None:
         self.playing = False
         if self.target + pulls > limits.MAX_STEPS:
-            self._tell(tr("message.last_step", most=f"{limits.MAX_STEPS:,}"))
+            self.desk.tell(tr("message.last_step", most=f"{limits.MAX_STEPS:,}"))
         self.go(self.target + pulls)
 
     def jump(self, direction: int) -> None:
@@ -127,7 +148,7 @@ class LiveTab(Tab):
                 news = tr(f"event.{event.kind}", arm=arm_name(self.setup, event.arm))
                 news = "" if self.predicting and event.kind == "return" else news
             yield run.t / until
-        self._tell(news)
+        self.desk.tell(news)
         yield from self.runs.reach(self.target)
 
     def select(self, row: int) -> None:
@@ -146,7 +167,7 @@ class LiveTab(Tab):
         elif self.predicting:
             self.step(1)
         elif self.cursor is None:
-            self._tell(tr("message.choose_arm"))
+            self.desk.tell(tr("message.choose_arm"))
         elif self.runs.main.t < limits.MAX_STEPS:
             self.playing = False
             self.runs.main.pull(self.cursor)
@@ -167,7 +188,7 @@ class LiveTab(Tab):
             self.load(replace(setup, compare=None, compare_by_hand=()))
         else:
             self.load(replace(setup, compare=setup.policy, compare_by_hand=setup.by_hand))
-            self._tell(tr("message.pinned"))
+            self.desk.tell(tr("message.pinned"))
 
     def least_height(self) -> int:
         return live_screen.least_height(self.runs)

@@ -8,12 +8,13 @@ from tui.language.errors import describe
 from tui.language.i18n import sentences, tr
 from tui.render.text import Line, say, scrolled, spread, tall, wrap
 from tui.settings import policies
-from tui.settings.setups import Live
 from tui.tabs.live import charts as live_charts
 from tui.tabs.live import explain
 from tui.tabs.live import report as trace
 from tui.tabs.live.arms import Arms
 from tui.tabs.live.runs import LiveRuns
+from tui.tabs.live.settings import Live
+from tui.tabs.shared.facts import arm_name, problem_facts
 from tui.tabs.shared.tab import View
 
 if TYPE_CHECKING:
@@ -76,7 +77,7 @@ def _status(tab: "LiveTab", setup: Live, view: View) -> Line:
     parts = [say(t, "title")]
     if not tab.runs.pinned:
         parts += [*_regret(run, view), say(policy)]
-    parts += map(say, luck + numerals.problem_facts(setup, view.hide_truth))
+    parts += map(say, luck + problem_facts(setup, view.hide_truth))
     return spread(parts, [state], view.width, gap=2 if view.width < 100 else 3)
 
 
@@ -108,7 +109,7 @@ def _words(tab: "LiveTab", setup: Live, decision: Decision, view: View, room: in
             if tab.guess in decision.tied
             else "wrong"
         )
-        last = tr(f"live.guess_{key}", arm=numerals.arm_name(setup, tab.guess))
+        last = tr(f"live.guess_{key}", arm=arm_name(setup, tab.guess))
     if alone and alone.t == run.t:
         notes.append((explain.against_alone(run, alone, view.hide_truth), "accent"))
     if not tab.veiled:

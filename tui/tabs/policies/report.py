@@ -7,7 +7,7 @@ from tui.language.i18n import tr
 from tui.language.numerals import MISSING, amount
 from tui.report.model import Column, Record, Section, by_row
 from tui.settings import policies
-from tui.settings.setups import Study
+from tui.settings.study import Study
 from tui.tabs.shared import study
 from tui.tabs.shared.study import Row
 

@@ -10,16 +10,26 @@ from tui.language.i18n import tr
 from tui.render.axis import Axis
 from tui.render.plot import Plot, marker
 from tui.render.text import Line, Span, colour
+from tui.report.model import Section
 from tui.settings import policies
-from tui.settings.setups import Study
+from tui.tabs.policies import report
 from tui.tabs.policies.report import best_shares
-from tui.tabs.shared.experiment_tab import Picture
+from tui.tabs.policies.settings import LECTURE_POLICIES, Comparison
+from tui.tabs.shared.experiment_tab import NEXT_PICTURE, Picture
 from tui.tabs.shared.study import Row
-from tui.tabs.shared.study_tab import StudyTab, histogram, regret_axis
+from tui.tabs.shared.study_tab import WATCHING, StudyTab, histogram, regret_axis
 from tui.work.experiments import Results
 
 
-class PoliciesTab(StudyTab[Study]):
+class PoliciesTab(StudyTab[Comparison]):
+    name = "policies"
+    defaults = Comparison(policies=LECTURE_POLICIES)
+    keys = (*WATCHING, NEXT_PICTURE)
+
+    @classmethod
+    def report(cls, setup: Comparison, results: Results, hide_truth: bool) -> list[Section]:
+        return [report.section(setup, results)]
+
     def key(self, row: int) -> Span:
         return marker(row)
 

@@ -8,11 +8,12 @@ import numpy as np
 from bandits import lai_robbins_pulls, ucb1, ucb1_pull_bound
 from bandits.experiments.regret import Curve, RegretSpec
 from tui.language.i18n import tr
-from tui.language.numerals import amount, arm_name, percent
+from tui.language.numerals import amount, percent
 from tui.report.model import Column, Record, Section, by_row
 from tui.settings import policies
-from tui.settings.setups import Study
+from tui.settings.study import Study
 from tui.tabs.shared import study
+from tui.tabs.shared.facts import arm_name
 from tui.tabs.shared.study import Row
 
 FIGURES = ("pulls", "upper", "lower", "share")

@@ -1,24 +1,48 @@
 """The Pulls tab. Its rows are arms, so ← and → choose the policy."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 
+from bandits import ucb1
 from tui.language.i18n import tr
 from tui.render import bars
 from tui.render.axis import Axis
 from tui.render.text import Line, Span, blank, colour, fit, say, scrolled, width_of, wrap
 from tui.report.model import Section
-from tui.settings.setups import Study
+from tui.settings.study import Study
 from tui.tabs.pulls import report as pulls
 from tui.tabs.shared.experiment_tab import Picture
+from tui.tabs.shared.keys import Hint, Key
 from tui.tabs.shared.study import Row
-from tui.tabs.shared.study_tab import StudyTab
+from tui.tabs.shared.study_tab import WATCHING, StudyTab
+from tui.tabs.shared.tab import by_rows
 from tui.work.experiments import Results
 
 
 class PullsTab(StudyTab[Study]):
+    name = "pulls"
+    defaults = Study(policies=(ucb1(2), ucb1(0.5)))
+    keys = (
+        *WATCHING,
+        Key("next_policy", "right", "→", lambda tab: tab.choose_policy(1)),
+        Key("previous_policy", "left", "←", lambda tab: tab.choose_policy(-1)),
+    )
     policy = 0
+
+    @classmethod
+    def report(cls, setup: Study, results: Results, hide_truth: bool) -> list[Section]:
+        return [pulls.section(setup, results)]
+
+    @classmethod
+    def quotable(cls, setup: Study) -> Collection[str]:
+        return by_rows(pulls.FIGURES, len(setup.specs) * int((~setup.problem.best).sum()))
+
+    def hints(self) -> Sequence[Hint]:
+        return [Hint("←/→", "policy", ("previous_policy", "next_policy")), *super().hints()[1:]]
+
+    def choose_policy(self, direction: int) -> None:
+        self.policy += direction
 
     def row_count(self) -> int:
         return max(1, int((~self.setup.problem.best).sum()))

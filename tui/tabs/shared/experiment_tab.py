@@ -9,27 +9,30 @@ from tui.language.i18n import sentences, tr
 from tui.render import bars, tables
 from tui.render.text import Line, Span, beside, blank, say, scrolled, spread, tall, wrap
 from tui.report.model import Section
-from tui.settings.setups import Hoeffding, Study
-from tui.tabs.shared.tab import Tab, View
-from tui.work.experiments import SECTIONS, Results
-from tui.work.jobs import Jobs, Status
+from tui.settings.setup import Setup
+from tui.tabs.shared.keys import Key
+from tui.tabs.shared.tab import Desk, Tab, View
+from tui.work.experiments import Results
+from tui.work.jobs import Status
 
 Picture = Callable[[int, int], list[Line]]
 """Draws itself at a width and a height."""
 
-AnySetup = TypeVar("AnySetup", bound=Hoeffding | Study)
+AnySetup = TypeVar("AnySetup", bound=Setup)
 
 _LOWEST_PICTURE, _ROOMY_PICTURE = 6, (56, 16)
 _LONG_WAIT = 3
+
+NEXT_PICTURE = Key("picture", "v", "v", lambda tab: tab.next_picture())
 
 
 class ExperimentTab(Tab, Generic[AnySetup]):
     side_width: ClassVar[int] = 0
     """The columns that the table leaves free on its right, for `side`."""
 
-    def __init__(self, name: str, setup: AnySetup, jobs: Jobs) -> None:
-        super().__init__(name)
-        self._setup, self._jobs = setup, jobs
+    def __init__(self, setup: AnySetup, desk: Desk) -> None:
+        super().__init__(setup, desk)
+        self._setup = setup
         self.row = self.picture = self._first_row = 0
 
     @property
@@ -53,10 +56,13 @@ class ExperimentTab(Tab, Generic[AnySetup]):
         return 3 + min(self.row_count(), 12)
 
     def status(self) -> Status:
-        return self._jobs.status(self._setup.specs)
+        return self.desk.jobs.status(self._setup.specs)
 
     def section(self, results: Results) -> Section:
-        return SECTIONS[self.name](self._setup, results)
+        return self.report(self._setup, results, False)[0]
+
+    def next_picture(self) -> None:
+        self.picture += 1
 
     def sections(self, hide_truth: bool) -> list[Section]:
         status = self.status()

@@ -9,7 +9,8 @@ from tui.language import numerals
 from tui.language.i18n import tr
 from tui.language.numerals import amount
 from tui.report.model import Record
-from tui.settings.setups import Study
+from tui.settings.study import Study
+from tui.tabs.shared.facts import problem_facts
 
 FIGURES = ("mean", "se", "median", "p99", "worst", "worst_run", "wrong")
 FEWEST_RUNS = 10
@@ -35,7 +36,7 @@ def rows(setup: Study, curves: Mapping[RegretSpec, Curve]) -> list[Row]:
 
 
 def facts(setup: Study) -> list[str]:
-    name, *means = numerals.problem_facts(setup)
+    name, *means = problem_facts(setup)
     runs = tr("fact.runs", runs=f"{setup.runs:,}")
     return [name, f"T = {setup.horizon:,}", runs, tr("fact.seed", seed=setup.seed), *means]
 

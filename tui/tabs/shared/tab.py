@@ -1,12 +1,18 @@
-"""What the session asks of every tab."""
+"""What a tab is to the rest of the app, and what the rest of the app is to a tab."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar, Protocol
 
+from bandits import Policy
+from tui.language.i18n import tr
 from tui.render.text import Line
 from tui.report.model import Section
-from tui.settings.setups import Live
+from tui.settings.bandit import Bandit
+from tui.tabs.shared.keys import Hint, Key
+from tui.work.experiments import Results
+from tui.work.jobs import Jobs
 
 
 @dataclass(frozen=True)
@@ -17,14 +23,49 @@ class View:
     height: int
     hide_truth: bool
     in_lesson: bool
-    live: Live
+    live_policy: Policy
+    live_t: int
+
+
+class Desk(Protocol):
+    """What a tab may ask of the session."""
+
+    jobs: Jobs
+    hide_truth: bool
+
+    def tell(self, message: str) -> None: ...
+
+    def watch(self, bandit: Bandit, policy: Policy, run: int, at: int) -> None:
+        """Open one run in Live."""
 
 
 class Tab(ABC):
-    def __init__(self, name: str) -> None:
-        self.name = name
+    """A subclass declares a whole tab. An instance is that tab in a running app."""
+
+    name: ClassVar[str]
+    """For `--tab`, lessons and the saved state."""
+    defaults: ClassVar[Any]
+    """Its `Setup`, before any flag."""
+    keys: ClassVar[Sequence[Key]] = ()
+
+    def __init__(self, setup: Any, desk: Desk) -> None:
+        self.desk = desk
         self.row_at: dict[int, int] = {}
         """For the mouse: the row that was last drawn on each line."""
+
+    @classmethod
+    def report_name(cls) -> str:
+        return cls.name
+
+    @classmethod
+    @abstractmethod
+    def report(cls, setup: Any, results: Results, hide_truth: bool) -> list[Section]:
+        """The tab on paper, with no app running. `results` has those of `setup.specs`."""
+
+    @classmethod
+    @abstractmethod
+    def quotable(cls, setup: Any) -> Collection[str]:
+        """The names that a lesson's text may put in {{braces}}."""
 
     @property
     @abstractmethod
@@ -33,6 +74,13 @@ class Tab(ABC):
 
     @abstractmethod
     def load(self, setup: Any) -> None: ...
+
+    def title(self) -> str:
+        return tr(f"tab.{self.name}")
+
+    @abstractmethod
+    def hints(self) -> Sequence[Hint]:
+        """For the footer. The vital ones come first, for narrow screens."""
 
     @abstractmethod
     def draw(self, view: View) -> list[Line]: ...
@@ -43,10 +91,15 @@ class Tab(ABC):
 
     @abstractmethod
     def sections(self, hide_truth: bool) -> list[Section]:
-        """What a hand-out would hold; nothing while the figures are not final."""
+        """What a hand-out would hold; nothing while the numbers are not final."""
 
     @abstractmethod
     def select(self, row: int) -> None: ...
 
     @abstractmethod
     def move(self, rows: int) -> None: ...
+
+
+def by_rows(columns: Collection[str], rows: int) -> list[str]:
+    """Names like `mean.2`, for `Tab.quotable`."""
+    return [f"{column}.{row}" for row in range(rows) for column in columns]

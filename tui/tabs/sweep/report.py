@@ -6,9 +6,9 @@ from bandits.experiments.regret import Curve, RegretSpec
 from tui.language.i18n import knows, tr
 from tui.report.model import Column, Record, Section, by_row
 from tui.settings import policies
-from tui.settings.setups import Sweep
 from tui.tabs.shared import study
 from tui.tabs.shared.study import Row
+from tui.tabs.sweep.settings import Sweep
 
 
 def symbol(setup: Sweep) -> str:

@@ -3,21 +3,33 @@
 from collections.abc import Sequence
 from functools import partial
 
+from bandits import ucb1
 from tui.language.i18n import tr
 from tui.render import bars
 from tui.render.axis import Axis
 from tui.render.plot import Plot, marker
 from tui.render.text import Line, Span, say
-from tui.settings.setups import Sweep
+from tui.report.model import Section
 from tui.tabs.shared.experiment_tab import Picture
 from tui.tabs.shared.study import Row
-from tui.tabs.shared.study_tab import StudyTab, histogram, regret_axis
+from tui.tabs.shared.study_tab import WATCHING, StudyTab, histogram, regret_axis
 from tui.tabs.sweep import report as sweep
+from tui.tabs.sweep.settings import Sweep
 from tui.work.experiments import Results
 
 
 class SweepTab(StudyTab[Sweep]):
+    name = "sweep"
+    defaults = Sweep(policies=(ucb1(),))
+    keys = WATCHING
     side_width = 21
+
+    @classmethod
+    def report(cls, setup: Sweep, results: Results, hide_truth: bool) -> list[Section]:
+        return [sweep.section(setup, results)]
+
+    def title(self) -> str:
+        return tr("tab.sweep", name=sweep.symbol(self.setup)[:12])
 
     def side(self, results: Results, rows: range, width: int, height: int) -> list[Line]:
         found = self.rows(results)

@@ -1,0 +1,94 @@
+"""The words of a command line, as flags. The tabs' flags follow from their settings."""
+
+import argparse
+import re
+from typing import Any, NoReturn
+
+from tui.language import i18n
+from tui.language.i18n import InputError, unknown
+from tui.session.flags import flag_name
+from tui.session.settings import THEMES
+from tui.settings.numbers import half_width, keyword
+from tui.settings.setting import FLAG
+from tui.tabs.listing import TABS
+
+REPORTS = (*(tab.report_name() for tab in TABS.values()), "all", "lesson")
+
+# Each flag that belongs to no tab, and whether it is a switch (bool) or takes a value (str).
+_SHOWING = {
+    "tab": str,
+    "lesson": str,
+    "resume": bool,
+    "hide_truth": bool,
+    "lang": str,
+    "theme": str,
+    "ascii": bool,
+    "help": bool,
+    "version": bool,
+}
+_REPORTING = {"format": str, "output": str, "force": bool, "jobs": str, "no_answers": bool}
+_OF_TABS = {
+    key: tab.defaults.declared()[key].setting.typed_as
+    for tab in TABS.values()
+    for key in tab.defaults.keys_for(FLAG)
+}
+FLAGS = {flag_name(key): kind for key, kind in (_OF_TABS | _SHOWING | _REPORTING).items()}
+
+_CHOICES = {
+    "tab": tuple(TABS),
+    "lang": i18n.LANGUAGES,
+    "theme": THEMES,
+    "format": ("text", "md", "csv", "json"),
+}
+_NUMERIC = re.compile(r"[\d.,;\[\]%]|-[\d.]")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError("usage", what=message)
+
+
+def parse(argv: list[str]) -> tuple[str | None, dict[str, Any]]:
+    """The report that is asked for, if any, and the flags that were given."""
+    known, words = _parser().parse_known_args(_attach_values(argv))
+    flags = vars(known)
+    for key in _CHOICES.keys() & flags.keys():
+        flags[key] = keyword(key, flags[key], _CHOICES[key])
+    if words:
+        keyword("command", words[0], ["report"])
+        if len(words) != 2:
+            raise InputError("which_report", valid=", ".join(REPORTS))
+        return keyword("report", words[1], REPORTS), flags
+    if stray := [key for key in _REPORTING if key in flags]:
+        raise InputError("report_only", flag=flag_name(stray[0]))
+    return None, flags
+
+
+def _attach_values(argv: list[str]) -> list[str]:
+    """Join each flag to its value, which may start with a minus or be a list typed with spaces."""
+    joined, rest = [], argv[::-1]
+    while rest:
+        word = rest.pop()
+        flag, equals, value = word.partition("=")
+        if word.startswith("-") and flag not in FLAGS:
+            raise unknown("flag", flag, FLAGS)
+        if FLAGS.get(flag, bool) is bool:
+            joined.append(word)
+            continue
+        if not equals and (not rest or rest[-1].startswith("--")):
+            raise InputError("needs_value", flag=flag)
+        parts = [value if equals else rest.pop()]
+        while rest and _NUMERIC.match(half_width(rest[-1])):
+            parts.append(rest.pop())
+        joined.append(f"{flag}={' '.join(parts)}")
+    return joined
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(add_help=False, allow_abbrev=False, argument_default=argparse.SUPPRESS)
+    for flag, kind in FLAGS.items():
+        if kind is bool:
+            parser.add_argument(flag, action="store_true")
+        else:
+            parser.add_argument(flag, action="append" if flag == "--policy" else "store")
+    return parser

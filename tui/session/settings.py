@@ -1,0 +1,23 @@
+"""The one frozen description of all that is shown."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from tui.tabs.listing import TABS
+
+THEMES = ("dark", "light")
+
+
+def _defaults() -> dict[str, Any]:
+    return {name: tab.defaults for name, tab in TABS.items()}
+
+
+@dataclass(frozen=True)
+class Settings:
+    setups: dict[str, Any] = field(default_factory=_defaults)
+    """Each tab's `Setup`, by the tab's name."""
+    tab: str = "live"
+    hide_truth: bool = False
+    lang: str = "en"
+    theme: str = "dark"
+    ascii: bool = False

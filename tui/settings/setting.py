@@ -1,0 +1,58 @@
+"""Declaring a setting. Its flag, dialog field, lesson key and saved form all follow from this."""
+
+import dataclasses
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from bandits import Policy
+from tui.settings import policies
+from tui.settings.numbers import written
+
+FLAG, DIALOG, LESSON_DEFAULTS = "flag", "dialog", "lesson defaults"
+"""Where a setting may be given, besides a scene and the saved state, which take them all."""
+
+Changes = dict[str, Any]
+"""New values, by the attribute that holds each."""
+
+Apply = Callable[[Any, Any, Mapping[str, Any]], Changes]
+"""Reads a value that depends on others: (the setup so far, what was typed, all that was given)."""
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(as_text, value))
+    if isinstance(value, Policy):
+        return policies.text_of(value)
+    if isinstance(value, int | float):
+        return written(value)
+    return value or ""
+
+
+@dataclass(frozen=True)
+class Setting:
+    read: Callable[[Any], Any] | None = None
+    """From what was typed to the value. It raises `ValueError`."""
+    apply: Apply | None = None
+    """In place of `read`, where the value depends on other settings or changes them."""
+    write: Callable[[Any], Any] | None = as_text
+    """The way back. None for a shorthand, which only changes other settings and is not stored."""
+    typed_as: type = str
+    """`str`; or `bool` for a switch; or `list` for a list of texts."""
+    places: Collection[str] = (FLAG, DIALOG)
+    key: str = ""
+    """Its name to users, if not the attribute's."""
+    after: str = ""
+    """The key that it follows, if not the one declared before it. Settings take effect in order."""
+    reset_by: Collection[str] = ()
+    """The keys whose change puts this setting back to its default."""
+
+
+def setting(default: Any, declared: Setting) -> Any:
+    """A field of a `Setup`, such as `runs: int = setting(200, Setting(whole("runs", 1, 1000)))`."""
+    return dataclasses.field(default=default, metadata={"setting": declared})
+
+
+def switch(*places: str) -> Any:
+    """A setting that is off unless it is given."""
+    return setting(False, Setting(bool, write=bool, typed_as=bool, places=places))

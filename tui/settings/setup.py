@@ -1,0 +1,130 @@
+"""A tab's settings: one frozen value, which every source of input changes through `edit`."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cache
+from typing import Any, Self
+
+from tui.language.errors import describe
+from tui.language.i18n import InputError, unknown
+from tui.settings.readers import true_or_false
+from tui.settings.setting import DIALOG, FLAG, Changes, Setting
+
+
+class FieldError(InputError):
+    def __init__(self, field: str, cause: ValueError) -> None:
+        super().__init__("in_field", field=field, what=describe(cause))
+        self.field, self.cause = field, describe(cause)
+
+
+class Opened(Enum):
+    """Whether a command line opens a tab. `--policy` and `--c` are meant for those that it does."""
+
+    NO = auto()
+    WITH_OTHERS = auto()
+    ALONE = auto()
+
+
+@dataclass(frozen=True)
+class Declared:
+    """A setting, with what its dataclass field adds."""
+
+    attribute: str
+    default: Any
+    setting: Setting
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Subclasses declare each field with `setting`, and override only what is special to them."""
+
+    @classmethod
+    @cache
+    def declared(cls) -> dict[str, Declared]:
+        """The settings by their keys, in the order in which they take effect."""
+        found: dict[str, Declared] = {}
+        order: list[str] = []
+        for field in dataclasses.fields(cls):
+            setting = field.metadata["setting"]
+            key = setting.key or field.name
+            found[key] = Declared(field.name, field.default, setting)
+            order.insert(order.index(setting.after) + 1 if setting.after else len(order), key)
+        return {key: found[key] for key in order}
+
+    @classmethod
+    def keys_for(cls, place: str) -> list[str]:
+        return [key for key, one in cls.declared().items() if place in one.setting.places]
+
+    @property
+    def specs(self) -> Sequence[Any]:
+        """The experiments behind the tab's rows."""
+        return ()
+
+    def check(self) -> None:
+        """Raise `ValueError` if settings that are each right do not go together."""
+
+    def edit(self, given: Mapping[str, Any]) -> Self:
+        """A checked copy with some settings changed. The values are as typed."""
+        for key in given:
+            if key not in self.declared():
+                raise unknown("key", key, self.declared())
+        setup = self
+        for key in self.declared():
+            if key in given:
+                try:
+                    setup = replace(setup, **setup._changes(key, given))
+                except ValueError as error:
+                    raise FieldError(key, error) from error
+        setup.check()
+        return setup
+
+    def _changes(self, key: str, given: Mapping[str, Any]) -> Changes:
+        one, typed = self.declared()[key], given[key]
+        if one.setting.typed_as is bool:
+            true_or_false(typed)
+        elif one.setting.typed_as is str and not isinstance(typed, str):
+            raise InputError("not_text")
+        if one.setting.apply:
+            changes = one.setting.apply(self, typed, given)
+        else:
+            assert one.setting.read
+            changes = {one.attribute: one.setting.read(typed)}
+        if any(getattr(self, attribute) != value for attribute, value in changes.items()):
+            for other in self.declared().values():
+                if key in other.setting.reset_by:
+                    changes[other.attribute] = other.default
+        return changes
+
+    def texts(self) -> dict[str, Any]:
+        """What `edit` turns back into the same settings. It is their saved form."""
+        return {
+            key: one.setting.write(getattr(self, one.attribute))
+            for key, one in self.declared().items()
+            if one.setting.write
+        }
+
+    def form(self, hide_truth: bool) -> dict[str, str]:
+        """The dialog's fields and their first values. One that is left alone changes nothing."""
+        texts = self.texts()
+        keys = sorted(self.keys_for(DIALOG), key=lambda key: key == "seed")  # The seed comes last.
+        return {key: texts[key] for key in keys if key in texts}
+
+    def from_flags(self, flags: Mapping[str, Any], opened: Opened) -> dict[str, Any]:
+        """What this tab takes from a command line, for `edit`."""
+        return {key: flags[key] for key in self.keys_for(FLAG) if key in flags}
+
+    def to_flags(self, defaults: Self) -> dict[str, Any]:
+        """The flags that turn a tab's defaults into these settings."""
+        texts, usual = self.texts(), defaults.texts()
+        return {
+            key: compact(texts[key])
+            for key in self.keys_for(FLAG)
+            if key in texts and (texts[key] != usual[key] or key in ("means", "at"))
+        }
+
+
+def compact(text: Any) -> Any:
+    """A list without spaces needs no quotes in a command."""
+    return text.replace(", ", ",") if isinstance(text, str) else text

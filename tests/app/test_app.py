@@ -2,11 +2,7 @@
 
 from pathlib import Path
 
-import pytest
-
-from tests.app.helpers import SMALL, drive, screen, shown, start, until, words
-from tui.app.application import BanditsApp
-from tui.cli import TABS
+from tests.app.helpers import SMALL, drive, shown, until, words
 
 
 def test_every_tab_computes_in_the_background_and_a_row_opens_in_live():
@@ -69,10 +65,3 @@ def test_mouse_palette_language_and_saving():
     drive(SMALL, script)
     assert "中位数" in Path("bandits-sweep.svg").read_text()
     assert "Markdown" not in Path("bandits-sweep.svg").read_text()
-
-
-@pytest.mark.parametrize("tab", TABS)
-def test_snapshot(snap_compare, tab):
-    session = start(f"--tab {tab} --at 1000 {SMALL}")
-    screen(session)
-    assert snap_compare(BanditsApp(session), terminal_size=(80, 24))

@@ -1,28 +1,37 @@
 """Numbers and keywords as people type them. Text with two readings is refused, not guessed."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from decimal import Decimal
+from itertools import pairwise
 
 from tui.language.i18n import InputError, unknown
 
 _LONGEST_TEXT, _LONGEST_LIST = 20_000, 10_000
 
 # Not NFKC, which would also turn 10⁵ into 105.
-_HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
-    ord(wide): ord(narrow) for wide, narrow in zip("\u3000、。−【】×", " ,.-[]x", strict=True)
-}
-_NUMBER = re.compile(r"[+-]?(\d+(_\d+)*\.?\d*|\.\d+)(e[+-]?\d{1,4})?%?|[+-]?(nan|inf)", re.ASCII)
+_HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_HALF_WIDTH |= str.maketrans("\u3000\xa0\u202f、。−【】×", "   ,.-[]x")
+_INVISIBLE = re.compile("[\ufeff\u200b]")
+
+_NUMBER = re.compile(r"[+-]?(\d+(_\d+)*(\.\d*)?|\.\d+)(e[+-]?\d{1,4})?%?|[+-]?(nan|inf)", re.ASCII)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+")
 _DOTTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}(\.\d{3})+")
 _DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+%?,?")
+
+# What numpy, pandas and R print around a list of numbers.
+_NUMPY_SCALAR = re.compile(r"\b(?:np|numpy)\.(?:float|int)\d*\(([^()]*)\)")
+_CALL = re.compile(r"^(?:(?:np\.|numpy\.)?array|tensor|c) ?(?=\()")
+_DTYPE = re.compile(r"^Name: .*|\bdtype[:=] ?[\w.]+", re.MULTILINE)
+_R_POSITION = re.compile(r"^ *\[\d+\] +(?=\S)", re.MULTILINE)
+_NUMBERED_LINE = re.compile(r"(\d{1,6})(?:\s+|,(?=.*\.))([^\s,;]+)")
 
 
 def half_width(text: str) -> str:
     """Full-width letters, digits and punctuation as their ASCII twins, without outer spaces."""
     if len(text) > _LONGEST_TEXT:
         raise InputError("too_long", most=f"{_LONGEST_TEXT:,}")
-    return text.translate(_HALF_WIDTH).strip()
+    return _INVISIBLE.sub("", text).translate(_HALF_WIDTH).strip()
 
 
 def keyword(kind: str, text: str, valid: Collection[str]) -> str:
@@ -33,14 +42,25 @@ def keyword(kind: str, text: str, valid: Collection[str]) -> str:
 
 
 def number(text: str) -> float:
-    """One number: 0.2, .2, 20%, 1e5, 100_000 or 100,000."""
-    word = half_width(text).lower().replace(" %", "%")
+    """One number: 0.2, .2, 20%, 1/5, 1e5, 100_000 or 100,000."""
+    word = _NUMPY_SCALAR.sub(r"\1", half_width(text)).lower().replace(" %", "%")
+    above, slash, below = word.partition("/")
+    if not slash:
+        return _decimal(word, text)
+    if not (divisor := _decimal(below.strip(), text)):
+        raise InputError("not_a_number", text=text[:40])
+    return _decimal(above.strip(), text) / divisor
+
+
+def _decimal(word: str, typed: str) -> float:
     if _THOUSANDS.fullmatch(word):
         word = word.replace(",", "")
-    if not _NUMBER.fullmatch(word):
-        key = "ambiguous" if _DECIMAL_COMMA.fullmatch(word) else "not_a_number"
-        raise InputError(key if word else "empty", text=text[:40])
-    return float(Decimal(word[:-1]) / 100) if word.endswith("%") else float(word)
+    if _NUMBER.fullmatch(word):
+        return float(Decimal(word[:-1]) / 100) if word.endswith("%") else float(word)
+    if not typed.strip():
+        raise InputError("empty")
+    key = "ambiguous" if _DECIMAL_COMMA.fullmatch(word) else "not_a_number"
+    raise InputError(key, text=typed[:40])
 
 
 def count(text: str) -> float:
@@ -51,22 +71,57 @@ def count(text: str) -> float:
 
 
 def items(text: str) -> list[str]:
-    """The entries of a list, parted by commas, semicolons or spaces. `0.6x9` is nine entries."""
-    body = re.sub(r"^[\[({]|[\])}]$", "", half_width(text)).replace(" %", "%").strip()
-    body = re.sub(r" ?[x*] ?(?=\d)", "x", body)
+    """The entries of a list, parted by commas, semicolons, spaces or lines. `0.6x9` is nine."""
+    body = re.sub(r" ?[x*] ?(?=\d)", "x", _unwrapped(one_line(text)))
+    body = re.sub(r" ?/ ?", "/", body).replace(" %", "%")
     if _THOUSANDS.fullmatch(body) and ",0" in body:
         return [body]
-    chunks = re.split(r"[\s;]+", body)
-    mixed = len(chunks) > 1 and any(map(_DECIMAL_COMMA.fullmatch, chunks))
-    if mixed or re.search(r",0\d", body):
+    if _has_doubtful_comma(body):
         raise InputError("ambiguous", text=text[:40])
     entries: list[str] = []
-    for word in re.split(r"\s*[,;]\s*|\s+", re.sub(r"[,;]$", "", body).strip()):
+    for word in re.split(r" ?[,;] ?| ", body):
         repeated = re.fullmatch(r"(.+)x([1-9]\d{0,3})", word)
         entries += [repeated[1]] * int(repeated[2]) if repeated else [word]
         if len(entries) > _LONGEST_LIST:
             raise InputError("too_many", most=f"{_LONGEST_LIST:,}")
     return entries
+
+
+def one_line(text: str) -> str:
+    """A list that was pasted as several lines, on one line and without the lines' numbers."""
+    printed = _R_POSITION.sub("", _DTYPE.sub("", half_width(text)))
+    lines = [line.strip() for line in printed.splitlines() if line.strip()]
+    return " ".join(" ".join(_unnumbered(lines)).split())
+
+
+def _unnumbered(lines: list[str]) -> list[str]:
+    """pandas and R print a row's number before its value, perhaps under the column's name."""
+    rows = lines[1:] if len(lines) > 2 and lines[0].isidentifier() else lines
+    found = [match for row in rows if (match := _NUMBERED_LINE.fullmatch(row))]
+    if len(found) < max(2, len(rows)):
+        return lines
+    positions = [int(match[1]) for match in found]
+    if positions[0] > 1 or any(b != a + 1 for a, b in pairwise(positions)):
+        raise InputError("two_columns")
+    return [match[2] for match in found]
+
+
+def _unwrapped(line: str) -> str:
+    """`array([0.1, 0.5])` and `c(0.1, 0.5)` as `0.1, 0.5`."""
+    body = _CALL.sub("", _NUMPY_SCALAR.sub(r"\1", line))
+    return re.sub(r"[,;]$", "", body.lstrip("[({ ").rstrip("])}, ")).strip()
+
+
+def _has_doubtful_comma(body: str) -> bool:
+    """Whether a comma could as well be inside a number as between two."""
+    if _THOUSANDS.fullmatch(body):
+        # 10,100 and 100,200,400 rise as lists do. 2,500 and 150,125 do not.
+        parts = [int(part) for part in body.split(",")]
+        return not all(a < b <= 10 * a for a, b in pairwise(parts))
+    chunks = re.split(r"[ ;]+", body)
+    if len(chunks) > 1 and any(map(_DECIMAL_COMMA.fullmatch, chunks)):
+        return True
+    return bool(re.search(r",0\d", body))
 
 
 def numbers(text: str) -> list[float]:
@@ -76,3 +131,10 @@ def numbers(text: str) -> list[float]:
 def written(value: float) -> str:
     """The shortest text that reads back as the same number."""
     return repr(value).removesuffix(".0")
+
+
+def packed(entries: Iterable[str]) -> str:
+    """A list as one word for a command line, unless its commas could then be misread."""
+    words = list(entries)
+    tight = ",".join(words)
+    return " ".join(words) if _has_doubtful_comma(tight) else tight

@@ -6,12 +6,12 @@ import re
 import runpy
 import sys
 import traceback
-from pathlib import Path
 
 from bandits import Policy, PolicyError
 from bandits.policies.catalogue import BUILT_IN
 from tui.language.errors import describe
 from tui.language.i18n import InputError, unknown
+from tui.settings.paths import typed_path
 from tui.settings.policies import LOADED
 
 _FILE_AND_CLASS = re.compile(r"(?P<file>.+\.py)(?::(?P<name>\w*)(?P<values>.*))?", re.DOTALL)
@@ -44,7 +44,7 @@ def _policy_class(file: str, name: str) -> type[Policy]:
 
 
 def _run(file: str) -> dict[str, type]:
-    path = Path(file).expanduser()
+    path = typed_path(file)
     try:
         path.read_bytes()
     except OSError as error:

@@ -1,0 +1,167 @@
+"""Data files, as spreadsheets and pandas save them."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tui.settings.data import files, shapes
+
+TABLE = "A,B,C\n0,1,0.5\n1,0,0.25\n1,1,0\n0,1,0.25\n"
+SUMMARY = "variant,visitors,conversions\nold,44700,8502\nnew,45489,8279\n"
+LOG = "user,version,rounds,returned\n1,old,3,FALSE\n2,new,38,TRUE\n3,Old ,1,true\n"
+
+
+def read(text, *flags, encoding="utf-8"):
+    Path("f.csv").write_bytes(text.encode(encoding))
+    return files.read(Path("f.csv"), *flags)[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("0.1\n0.25\n0.3", "0.1,0.25,0.3", "0.1 0.25 0.3\n", "0,1;0,25;0,3", "0,1\n0,25\n0,3\n"),
+        *("mean\n10%\n25 %\n30%", "Rates, in May\n\nmean\n0,1\n0,25\n0,3", "\ufeff.1\r.25\r.3\r"),
+        *(
+            ",0\n0,0.1\n1,0.25\n2,0.3\n",
+            "0 0.1\n1 0.25\n2 0.3\n",
+            '"","x"\n"1",.1\n"2",.25\n"3",.3',
+        ),
+    ],
+)
+def test_means(text):
+    arms = read(text)
+    assert (arms.shape, arms.names, arms.means) == ("means", (), (0.1, 0.25, 0.3))
+
+
+@pytest.mark.parametrize(
+    "text", ["a,0.1\nb,0.2", "a,b\n0.1,0.2", "name;mean\na;0,1\nb;0,2", ",0\na,0.1\nb,0.2"]
+)
+def test_named_means(text):
+    arms = read(text)
+    assert (arms.shape, arms.names, arms.means) == ("means", ("a", "b"), (0.1, 0.2))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SUMMARY,
+        "conversions,visitors,variant,Notes\n8502,44700,old,fine\n8279,45489,new,\n",
+        SUMMARY + "Total,90189,16781\n",
+        "old,44700,8502\nnew,45489,8279",
+        'name,shown,bought\nold,"44,700","8,502"\nnew,"45,489","8,279"',
+        "name;a;b\nold;44.700;8.502\nnew;45.489;8.279",
+        "name\ta\tb\nold\t44 700\t8 502\nnew\t45\xa0489\t8279.0",
+        ",variant,clicks,views,rate\n0,old,8502,44700,19%\n1,new,8279,45489,18%",
+    ],
+)
+def test_a_summary(text):
+    arms = read(text)
+    assert (arms.shape, arms.names) == ("summary", ("old", "new"))
+    assert arms.means == (8502 / 44700, 8279 / 45489)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TABLE,
+        TABLE.replace(",", "\t").replace("\n", "\r\n"),
+        TABLE.replace(",", ";").replace(".", ","),
+        TABLE.replace("\n", ",,\n\n,,,,\n"),
+        TABLE.replace("0.25", "25%").replace("0.5", '" 0.5"').replace("1", "TRUE"),
+        "Clicks in May,,\nExported on,2024\n" + TABLE,
+        "sep=,\n" + TABLE,
+        ",A,B,C\n7,0,1,0.5\n2,1,0,0.25\n4,1,1,0\n9,0,1,0.25\n",
+        "visitor,A,B,C\n1,0,1,0.5\n2,1,0,0.25\n3,1,1,0\n4,0,1,0.25\n",
+    ],
+)
+def test_a_table(text):
+    arms = read(text)
+    assert (arms.shape, arms.names, arms.means) == ("table", ("A", "B", "C"), (0.5, 0.75, 0.25))
+    assert arms.table.tolist() == [[0, 1, 0.5], [1, 0, 0.25], [1, 1, 0], [0, 1, 0.25]]
+
+
+def test_a_table_of_two_arms_is_not_decimal_commas():
+    assert read("0,1\n0,0\n1,0\n0,1\n").means == (0.25, 0.5)
+    assert read("0,1\n0,1\n", "means").means == (0.1, 0.1)
+
+
+def test_a_long_table_keeps_every_row_in_order():
+    table = np.random.default_rng(0).integers(0, 5, (30_000, 4)) / 4
+    text = "\n".join(";".join(f"{x:g}".replace(".", ",") for x in row) for row in table.tolist())
+    assert np.array_equal(read(text).table, table)
+    with pytest.raises(ValueError, match="line 30001, column 2: 'nan' is not a number"):
+        read(text + "\n0;nan;0;0")
+
+
+@pytest.mark.parametrize("columns", [("version", "returned"), (" VERSION", "4")])
+def test_a_log(columns):
+    arms = read(LOG, "", *columns)
+    assert (arms.shape, arms.names, arms.rows) == ("log", ("old", "new"), 3)
+    assert [own.tolist() for own in arms.logged] == [[0, 1], [1]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
+def test_encodings(encoding):
+    arms = read("版本,访客,转化\n旧版,200,10\n新版,100,20\n", encoding=encoding)
+    assert (arms.names, arms.means) == (("旧版", "新版"), (0.05, 0.2))
+    assert read("旧版,新版\n" + "0,1\n" * 500, encoding=encoding).names == ("旧版", "新版")
+
+
+def test_accents_in_utf_8_are_not_taken_for_chinese():
+    assert read("Guë Vîmô-Soçtürö,0.1\nnew,0.2\n").names == ("Guë Vîmô-Soçtürö", "new")
+
+
+def test_names_stay_text():
+    arms = read(f'[b]x[/b],"a\x1b[2J\nb",{"w" * 99}\n0,1,0\n1,1,0\n')
+    assert arms.names == ("[b]x[/b]", r"a\x1b[2J b", "w" * 39 + "…")
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "cause"),
+    [
+        (TABLE + "1,0\n", (), "line 6, column 3: this row ends at column 2"),
+        (TABLE + "1,0,0,1\n", (), "line 6, column 4: this row ends at column 4"),
+        ("A,B\n0,1,1\n1,0,0\n", (), "line 2, column 3"),
+        ("0,1\n0,1,1\n1,0,0\n", (), "line 1, column 3"),
+        (TABLE + "\n1,,0\n", (), "line 7, column 2 (B): a value is missing"),
+        (TABLE + "1,0,inf\n", (), "line 6, column 3 (C): 'inf' is not a number"),
+        ("A,B\nx,y\n0,1\n1,0\n1,1\n", (), "line 2, column 1 (A): 'x' is not a number"),
+        ("o.2\n0.4\n0.5", (), "line 1, column 1: 'o.2' is not a number"),
+        (TABLE + "1,7,0\n", (), "line 6, column 2 (B): 7 is outside [0, 1]"),
+        ("A;B\n0,5;0.5\n1;1", (), "line 2, column 2 (B): '0.5' has another decimal mark"),
+        ("A;B\n1,500;7\n3;4", ("table",), "'1,500' is ambiguous"),
+        ("day,A,B\nMon,3,10\nTue,5,2\n", (), "--shape table"),
+        ("name,successes,failures\na,30,10\nb,50,2\n", (), "shape is not certain"),
+        (SUMMARY + "x,10,11\n", (), "line 4, column 3 (conversions): the successes must"),
+        (SUMMARY + "x,0,0\n", (), "line 4, column 2 (visitors): the trials must"),
+        (LOG, (), "--arm COLUMN --reward COLUMN"),
+        ("arm,reward\n0,1\n1,0\n0,0\n", (), "--arm COLUMN --reward COLUMN"),
+        (LOG, ("", "version"), "needs both"),
+        (LOG, ("", "verson", "returned"), "did you mean 'version'"),
+        (LOG + "4,,1,TRUE", ("", "version", "returned"), "line 5, column 2 (version)"),
+        (TABLE, ("means",), "one row or in one column"),
+        ("0.5\n" * 201, (), "at most 200 arms"),
+        ("", (), "no rows"),
+        ("A,B\n", (), "no rows"),
+    ],
+)
+def test_what_cannot_be_read_for_certain_gets_a_message(text, flags, cause):
+    with pytest.raises(ValueError, match=r"^f\.csv: ") as refusal:
+        read(text, *flags)
+    assert cause in str(refusal.value)
+
+
+def test_the_flag_settles_the_shape():
+    assert read("day,A,B\nMon,3,10\nTue,5,2\n", "table").means == (4, 6)
+    assert read("200,10\n100,20\n", "summary").means == (0.05, 0.2)
+
+
+def test_sizes_past_the_limits_are_refused_unread(monkeypatch):
+    with Path("big.csv").open("wb") as file:
+        file.truncate(250_000_001)
+    with pytest.raises(ValueError, match="at most 250 MB"):
+        files.read(Path("big.csv"))
+    monkeypatch.setattr(shapes, "MOST_REWARDS", 600)
+    with pytest.raises(ValueError, match="at most 600 rewards"):
+        read("0,1,1\n" * 300 + "never,read,here\n")

@@ -15,6 +15,7 @@ from tui.app import themes
 from tui.app.help import help_lines
 from tui.language import i18n
 from tui.render.text import text_of, wrap
+from tui.session import frame
 from tui.tabs.listing import TABS
 
 DIALOGS = ("edit", "go_to", "export", "help", "palette", "quit", "next_scene", "previous_scene")
@@ -73,8 +74,15 @@ def test_any_keys_at_any_size(means, policy, sizes, tails, presses):
         keys = [key for key in session.offered_keys() if key.action not in DIALOGS]
         action = keys[choice % len(keys)].action
         slow = action in ("defaults", "event") or (action == "decade" and session.live.target > 99)
-        lines = screen(session, *[action] * (not slow), size=(width, height)).split("\n")
+        actions = [] if slow else [action]
+        lines = screen(session, *actions, size=(width, height)).split("\n")
         assert [cell_len(line) for line in lines] == [width] * height
+        if width >= frame.SMALLEST[0] and height >= frame.SMALLEST[1]:
+            # The frame crops what it is given, so look at the tab's own lines too.
+            view = session.view(width - 2, height - 2)
+            drawn = session.tab.draw(view)
+            assert len(drawn) <= view.height
+            assert max(cell_len(text_of(line).rstrip()) for line in drawn) <= view.width
 
 
 def test_a_tiny_window_says_what_it_needs():

@@ -6,7 +6,6 @@ from tui.language.i18n import tr
 from tui.render.text import Line, Span, blank, fit, say, spread, tall, width_of, wrap
 from tui.session.session import Session
 from tui.tabs.shared.keys import Hint
-from tui.tabs.shared.tab import View
 
 SMALLEST = (60, 16)
 
@@ -27,9 +26,7 @@ def draw(session: Session, width: int, height: int) -> Frame:
     tab, most = session.tab, max(2, height - 2 - session.tab.least_height())
     banner = session.presenter.banner(inner, most, session.presenting.on_detour)
     room = height - 2 - len(banner)
-    live = session.live.setup
-    view = View(inner, room, session.hide_truth, bool(banner), live.policy, live.at)
-    body = tall(tab.draw(view), room)
+    body = tall(tab.draw(session.view(inner, room)), room)
     message = [fit(line, inner) for line in wrap(session.message, inner, "banner")[:room]]
     message = [[Span(span.text, "banner") for span in line] for line in message]
     bar, tab_at = _tab_bar(session, inner)

@@ -8,6 +8,7 @@ from typing import Any
 from bandits import PRESETS, Policy
 from tui.language import i18n
 from tui.lessons.presenter import Presenter
+from tui.report.veil import TRUTH, Veil
 from tui.session.keys import KEYS
 from tui.session.presenting import Presenting
 from tui.session.settings import Settings
@@ -17,6 +18,7 @@ from tui.tabs.listing import TABS
 from tui.tabs.live.settings import Live
 from tui.tabs.live.tab import LiveTab
 from tui.tabs.shared.keys import Key
+from tui.tabs.shared.tab import View
 from tui.work.jobs import Jobs
 
 _OTHER_PROBLEM = {"easy": PRESETS["hard"], "hard": PRESETS["easy"]}
@@ -48,6 +50,15 @@ class Session:
         setups = {name: tab.setup for name, tab in self.tabs.items()}
         language = i18n.language()
         return Settings(setups, self.tab.name, self.hide_truth, language, self.theme, self._ascii)
+
+    @property
+    def veil(self) -> Veil:
+        """All that the room should not see now."""
+        return Veil().hiding(TRUTH) if self.hide_truth else Veil()
+
+    def view(self, width: int, height: int) -> View:
+        live, in_lesson = self.live.setup, self.presenter.scene is not None
+        return View(width, height, self.veil, in_lesson, live.policy, live.at)
 
     def offered_keys(self) -> list[Key]:
         """Those that work now: the visible tab's, and then the common ones."""

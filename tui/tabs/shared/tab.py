@@ -9,6 +9,7 @@ from bandits import Policy
 from tui.language.i18n import tr
 from tui.render.text import Line
 from tui.report.model import Section
+from tui.report.veil import TRUTH, Veil
 from tui.settings.bandit import Bandit
 from tui.tabs.shared.keys import Hint, Key
 from tui.work.experiments import Results
@@ -21,10 +22,14 @@ class View:
 
     width: int
     height: int
-    hide_truth: bool
+    veil: Veil
     in_lesson: bool
     live_policy: Policy
     live_t: int
+
+    @property
+    def hide_truth(self) -> bool:
+        return self.veil.hides(TRUTH)
 
 
 class Desk(Protocol):
@@ -32,6 +37,9 @@ class Desk(Protocol):
 
     jobs: Jobs
     hide_truth: bool
+
+    @property
+    def veil(self) -> Veil: ...
 
     def tell(self, message: str) -> None: ...
 

@@ -61,6 +61,8 @@ def _footer(session: Session, width: int) -> Line:
     hints = [*session.tab.hints(), Hint("x", "export"), Hint("l", "language")]
     if session.tab is session.live and session.came_from:
         hints.insert(2, Hint("Bksp", "to_table"))
+    if session.can_undo:
+        hints.insert(2, Hint("u", "undo"))
     offered = {key.action for key in session.offered_keys()}
     always = [*_hint(Hint("?", "help")), blank(2), *_hint(Hint("q", "quit"))]
     line: Line = []

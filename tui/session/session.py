@@ -1,6 +1,6 @@
 """All that the app is showing, and what the keys do to it."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -22,6 +22,7 @@ from tui.tabs.shared.tab import View
 from tui.work.jobs import Jobs
 
 _OTHER_PROBLEM = {"easy": PRESETS["hard"], "hard": PRESETS["easy"]}
+_UNDO_DEPTH = 50
 
 
 class Session:
@@ -35,6 +36,7 @@ class Session:
         self.came_from: str | None = None
         """The table whose run Live is showing."""
         self._rings: dict[str, Ring] = defaultdict(Ring)
+        self._earlier: dict[str, deque[Any]] = defaultdict(lambda: deque(maxlen=_UNDO_DEPTH))
         self.presenter = presenter
         self.presenting = Presenting(self, presenter)
         self._plan_jobs()
@@ -87,16 +89,34 @@ class Session:
     def edit(self, values: Mapping[str, Any]) -> None:
         """Change the visible tab's settings; on `ValueError`, nothing has changed."""
         if values:
-            self.load(self.tab.setup.edit(values))
+            self.change(self.tab.setup.edit(values))
 
-    def load(self, setup: Any) -> None:
+    def change(self, setup: Any) -> None:
+        """Give the visible tab other settings, in a way that `undo` takes back."""
+        if setup != self.tab.setup:
+            self._earlier[self.tab.name].append(self.tab.setup)
         self.tab.load(setup)
         self._plan_jobs()
+
+    def load(self, setup: Any) -> None:
+        """Give the visible tab other settings, and a fresh start."""
+        self.change(setup)
+        self._earlier[self.tab.name].clear()
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._earlier[self.tab.name])
+
+    def undo(self) -> None:
+        if self.can_undo:
+            self.tab.load(self._earlier[self.tab.name].pop())
+        else:
+            self.tell(i18n.tr("message.nothing_to_undo"))
 
     def watch(self, bandit: Bandit, policy: Policy, run: int, at: int) -> None:
         self.came_from = self.tab.name
         self.show(LiveTab.name)
-        self.load(Live(**bandit.bandit(), policy=policy, run=run, at=at))
+        self.change(Live(**bandit.bandit(), policy=policy, run=run, at=at))
 
     def back_to_table(self) -> None:
         if self.came_from:

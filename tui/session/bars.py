@@ -1,0 +1,82 @@
+"""The first and the last line of the screen, on which every word can be clicked."""
+
+from dataclasses import dataclass, field
+
+from tui.language.i18n import tr
+from tui.render.text import Line, blank, say, width_of
+from tui.session.session import Session
+from tui.tabs.shared.keys import Hint
+
+_GAP = 2
+
+
+@dataclass
+class Clickable:
+    line: Line = field(default_factory=list)
+    actions: dict[int, str] = field(default_factory=dict)
+    """What a click does, by its column."""
+
+    @property
+    def width(self) -> int:
+        return width_of(self.line)
+
+    def add(self, spans: Line, action: str | None = None) -> None:
+        if action:
+            self.actions |= dict.fromkeys(range(self.width, self.width + width_of(spans)), action)
+        self.line += spans
+
+
+def tab_bar(session: Session, width: int) -> Clickable:
+    bar = Clickable()
+    for number, (name, tab) in enumerate(session.tabs.items(), 1):
+        label = f"{number} {tab.title()}"
+        span = say(f"[{label}]", "chosen") if tab is session.tab else say(f" {label} ", "dim")
+        bar.add([span], f"tab_{name}")
+    invitation = [say(tr("lesson.invite"), "accent")]
+    spare = width - bar.width - width_of(invitation)
+    if spare > 0 and not session.presenter.scene:
+        bar.add([blank(spare)])
+        bar.add(invitation, "next_scene")
+    return bar
+
+
+def footer(session: Session, width: int) -> Clickable:
+    """As many hints as fit, with help and quit at the right."""
+    help_hint, quit_hint = Hint("?", "help"), Hint("q", "quit")
+    room = width - _width(help_hint) - _GAP - _width(quit_hint)
+    bar = Clickable()
+    for hint in _hints(session):
+        if bar.width + _width(hint) + _GAP <= room:
+            _add(bar, hint)
+            bar.add([blank(_GAP)])
+    bar.add([blank(room - bar.width)])
+    _add(bar, help_hint)
+    bar.add([blank(_GAP)])
+    _add(bar, quit_hint)
+    return bar
+
+
+def _hints(session: Session) -> list[Hint]:
+    hints = [*session.tab.hints(), Hint("x", "export"), Hint("l", "language")]
+    if session.can_undo:
+        hints.insert(2, Hint("u", "undo"))
+    if session.came_from:
+        hints.insert(2, Hint("Bksp", "to_table"))
+    offered = {key.action for key in session.offered_keys()}
+    return [hint for hint in hints if offered.issuperset(hint.actions or [hint.name])]
+
+
+def _add(bar: Clickable, hint: Hint) -> None:
+    """Of two keys, a click on the first does the first's action. The rest does the second's."""
+    actions = hint.actions or [hint.name]
+    half = len(hint.shown) // 2
+    bar.add([say(hint.shown[:half], "accent")], actions[0])
+    bar.add([say(hint.shown[half:], "accent"), say(_word(hint), "dim")], actions[-1])
+
+
+def _word(hint: Hint) -> str:
+    return " " + tr(f"hint.{hint.name}")
+
+
+def _width(hint: Hint) -> int:
+    return width_of([say(hint.shown), say(_word(hint))])

@@ -13,7 +13,7 @@ from tui.language.i18n import InputError
 from tui.settings.numbers import half_width
 
 _LONGEST, _MOST_KNOWN = 100, 200_000
-_TRUTHS = {"true": "1", "false": "0"}
+TRUTHS = {"true": "1", "false": "0"}
 _DECORATION = re.compile(r"[$€£¥￥]|(?<=\d)[ '’](?=\d{3}\b)|^'")
 _FORMS = {
     ".": re.compile(r"[+-]?((\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?|\.\d+)(e[+-]?\d{1,3})?%?"),
@@ -35,7 +35,7 @@ def readings(cell: str) -> dict[str, float]:
     if len(cell) > _LONGEST:
         return {}
     word = _DECORATION.sub("", half_width(cell).lower()).replace(" %", "%").strip()
-    word = _TRUTHS.get(word, word)
+    word = TRUTHS.get(word, word)
     values = {mark: _value(word, mark) for mark, form in _FORMS.items() if form.fullmatch(word)}
     return {mark: value for mark, value in values.items() if math.isfinite(value)}
 

@@ -11,7 +11,7 @@ from bandits.arrays import Floats
 from tui.language.i18n import InputError
 from tui.language.plain import inert
 from tui.settings.data import columns
-from tui.settings.data.cells import is_number
+from tui.settings.data.cells import TRUTHS, is_number
 from tui.settings.data.sheet import Row, Sheet
 
 MOST_REWARDS = 20_000_000
@@ -52,7 +52,7 @@ def read(sheet: Sheet, shape: str = "", arm: str = "", reward: str = "") -> Arms
 def _evident_shape(sheet: Sheet, label: int | None, rest: list[int]) -> str:
     if label is None:
         return "means" if len(rest) == 1 or len(sheet.sample) == 1 else "table"
-    names = list(filter(None, sheet.first(label)))
+    names = [columns.folded(name) for name in sheet.first(label) if name]
     if len(set(names)) < len(names) or len(names) > limits.MAX_ARMS + 1:
         raise InputError("data_maybe_log")
     if len(rest) == 1:
@@ -110,7 +110,10 @@ def _holds_rates(sheet: Sheet, column: int) -> bool:
 
 
 def _could_be_counts(sheet: Sheet, pair: list[int]) -> bool:
-    if not all(is_number(cell) for column in pair for cell in sheet.first(column)):
+    cells = sheet.first(pair[0]) + sheet.first(pair[1])
+    if any(cell.lower() in TRUTHS for cell in cells):
+        return False
+    if not all(map(is_number, cells)):
         return True  # Reading it will name the cell.
     counts = sheet.values(sheet.sample, pair, whole=True)
     trials, successes = counts.T

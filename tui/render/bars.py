@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from bandits.arrays import Floats
 from tui.render.text import Line, Span, merged
 
-_ACROSS, _UP = " ▏▎▍▌▋▊▉█", " ▁▂▃▄▅▆▇█"
+_ACROSS, RISING = " ▏▎▍▌▋▊▉█", " ▁▂▃▄▅▆▇█"
 
 
 def bar(share: float, width: int) -> str:
@@ -33,7 +33,7 @@ def marked(cells: list[Span], *marks: tuple[float, Span]) -> Line:
 
 def rising(share: float) -> str:
     """One cell, filled from below. Anything above zero shows."""
-    return _UP[max(0, min(8, math.ceil(share * 8 - 1e-9)))]
+    return RISING[max(0, min(8, math.ceil(share * 8 - 1e-9)))]
 
 
 def area(shares: Floats, depth: int) -> list[str]:

@@ -9,7 +9,7 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 
 from tui.language.plain import displayed
 
-ARM_COLOURS = 6
+ARM_COLOURS = 8
 
 # A line may break at a space or between Chinese characters, but not before their punctuation.
 _HAN, _OPENING, _CLOSING = "\u2e80-\u9fff\uff00-\uffef", "（“「", "，。；：？！、）”」,.;:?!)%"
@@ -32,6 +32,11 @@ def say(text: str, role: str = "") -> Span:
 
 def colour(index: int) -> str:
     return f"arm{index % ARM_COLOURS}"
+
+
+def bold(role: str) -> str:
+    """An arm's colour, in heavy type."""
+    return f"bold {role}"
 
 
 def text_of(line: Line) -> str:
@@ -62,6 +67,34 @@ def fit(line: Line, width: int) -> Line:
         kept.append(Span(set_cell_size(span.text, max(0, size)), span.role))
         room -= size
     return [*kept, Span("…", "dim")] if width > 0 else []
+
+
+def shortened(span: Span, width: int) -> Span:
+    """Cut in the middle, since names that start alike differ at their ends."""
+    if cell_len(span.text) <= width:
+        return span
+    tail = set_cell_size(span.text[::-1], max(0, width - 1) // 2)[::-1].lstrip()
+    head = set_cell_size(span.text, max(0, width - 1 - cell_len(tail))).rstrip()
+    return Span(f"{head}…{tail}" if width > 0 else "", span.role)
+
+
+def flow(items: Sequence[Line], width: int, gap: int = 3) -> list[Line]:
+    """Items side by side, going on to a new line where one does not fit."""
+    lines: list[Line] = []
+    for item in items:
+        if lines and width_of(lines[-1]) + gap + width_of(item) <= width:
+            lines[-1] += [blank(gap), *item]
+        else:
+            lines.append(list(item))
+    return lines
+
+
+def clipped(lines: Sequence[Line], height: int, width: int) -> list[Line]:
+    """The first `height` lines, ending in an ellipsis if there were more."""
+    kept = list(lines[:height])
+    if 0 < height < len(lines):
+        kept[-1] = [*fit(kept[-1], min(width_of(kept[-1]), width - 2)), Span(" …", "dim")]
+    return kept
 
 
 def spread(parts: Sequence[Span], right: Line, width: int, gap: int = 3) -> Line:

@@ -8,7 +8,9 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Self
 
-from bandits.arrays import Floats, Ints
+import numpy as np
+
+from bandits.arrays import Bools, Floats, Ints
 
 Values = Sequence[float] | Floats | Ints
 
@@ -149,11 +151,15 @@ class Bars(Chart):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Intervals(Chart):
-    """Confidence intervals, one above the other. Those that miss the truth are picked out."""
+    """Confidence intervals on the axis `x`, side by side. Those that miss are picked out."""
 
     lows: Values
     highs: Values
     truth: Rule
+
+    def missed(self) -> Bools:
+        truth = self.truth.value
+        return (np.asarray(self.lows) > truth) | (np.asarray(self.highs) < truth)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

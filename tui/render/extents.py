@@ -1,0 +1,96 @@
+"""How far a chart's axes reach. The terminal and the figure files agree on it."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tui.render.scale import Extent
+from tui.report.charts import Axis, Bars, Curves, Histogram, Intervals, Series
+
+_LARGEST, _SMALLEST = 1e100, 1e-100
+_MOST_DECADES = 15
+
+
+def extent(axis: Axis, *data: ArrayLike) -> Extent:
+    """The axis' own ends, else the data's. It stays linear unless the data have logarithms."""
+    values = np.concatenate([np.empty(0), *(np.ravel(part) for part in data)])
+    values = np.clip(values[np.isfinite(values)], -_LARGEST, _LARGEST)
+    log = axis.log and bool((values > _SMALLEST).any() and (values >= 0).all())
+    low, high = axis.low, axis.high
+    if log:
+        values = values[values > max(_SMALLEST, values.max() / 10.0**_MOST_DECADES)]
+        low, high = (end if end is not None and end > 0 else None for end in (low, high))
+    if low is None:
+        low = float(values.min()) if values.size else 0.0
+    if high is None:
+        high = float(values.max(initial=low))
+    if high - low <= max(1e-5 * abs(low), _SMALLEST):
+        low, high = _around(low, log)
+    return Extent(low, high, log, axis.whole, axis.percent, axis.ticks)
+
+
+def _around(value: float, log: bool) -> tuple[float, float]:
+    """Some room for an axis with one value on it."""
+    if log:
+        return value / 2, value * 2
+    if abs(value) <= _SMALLEST:
+        return 0, 1
+    return min(0, 2 * value), max(0, 2 * value)
+
+
+def of_curves(chart: Curves, every_band: bool = False) -> tuple[Extent, Extent]:
+    """References do not stretch the axes, nor does a band that shows only while it is chosen."""
+    measured = [series for series in chart.series if series.colour is not None] or chart.series
+    x = extent(chart.x, *(series.x for series in measured))
+    heights: list[ArrayLike] = [[level.value for level in chart.levels]]
+    for series in measured:
+        inside = (np.asarray(series.x) >= x.low) & (np.asarray(series.x) <= x.high)
+        heights.append(np.asarray(series.y)[inside])
+        if series.band and every_band and not chart.y.log:
+            heights += [np.asarray(edge)[inside] for edge in series.band]
+    return x, extent(chart.y, *heights)
+
+
+def last_value(series: Series, x: Axis) -> float:
+    """Where a curve ends, or leaves the axis. NaN if it has no point."""
+    heights = np.asarray(series.y, float)
+    if x.high is not None:
+        heights = heights[np.asarray(series.x) <= x.high]
+    known = heights[~np.isnan(heights)]
+    return float(known[-1]) if known.size else math.nan
+
+
+def last_text(series: Series, chart: Curves) -> str:
+    """What follows a curve's name. A reference has no value unless it is given one."""
+    if series.last is not None:
+        return series.last
+    value = last_value(series, chart.x)
+    if series.colour is None or math.isnan(value):
+        return ""
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    if chart.y.percent:
+        return f"{value:.0%}" if value >= 0.1 else f"{value:.1%}"
+    return f"{value:,.0f}" if 100 <= abs(value) < 1e9 else f"{value:.3g}"
+
+
+def of_histogram(chart: Histogram) -> tuple[Extent, Extent]:
+    y = extent(chart.y, chart.heights, [0])
+    if y.log and chart.y.low is None:  # The lowest bar needs some height too.
+        y = extent(chart.y, chart.heights, [y.low / 2])
+    return extent(chart.x, chart.edges), y
+
+
+def of_bars(chart: Bars) -> Extent:
+    values = [0.0, *(rule.value for rule in chart.rules)]
+    for bar in chart.bars:
+        values += [bar.value, *(mark.value for mark in (bar.reach, *bar.marks) if mark)]
+    x = extent(chart.x, values)
+    if x.log and not chart.x.low:  # Bars start from a power of ten, below the shortest.
+        return extent(chart.x, values, [10 ** np.floor(np.log10(x.low / 1.2))])
+    return x
+
+
+def of_intervals(chart: Intervals) -> Extent:
+    return extent(chart.x, chart.lows, chart.highs, [chart.truth.value])

@@ -1,9 +1,11 @@
-"""Two themes. Each gives a look to every role that `draw` and `tabs` use."""
+"""Two themes. Each gives a look to every role that is drawn."""
 
 from dataclasses import dataclass
 
 from rich.style import Style
 from textual.theme import Theme
+
+from tui.render.text import bold, colour
 
 
 @dataclass(frozen=True)
@@ -22,11 +24,11 @@ class Palette:
 PALETTES = {
     "dark": Palette(
         "#000000", "#ffffff", "#bcbcbc", "#767676", "#87d7ff", "#ffaf5f",
-        ("#5f87ff", "#ff8700", "#00af87", "#ffff5f", "#d787d7", "#d7ffff"),
+        ("#5f87ff", "#ff8700", "#00af87", "#ffff5f", "#d787d7", "#d7ffff", "#ff005f", "#5fff87"),
     ),
     "light": Palette(
         "#ffffff", "#000000", "#444444", "#8a8a8a", "#005faf", "#af0000",
-        ("#0000d7", "#af5f00", "#008787", "#5f0000", "#af5fd7", "#00005f"),
+        ("#0000d7", "#af5f00", "#008787", "#5f0000", "#af5fd7", "#00005f", "#87875f", "#d700ff"),
     ),
 }  # fmt: skip
 
@@ -34,11 +36,11 @@ PALETTES = {
 BASIC_PALETTES = {
     "dark": Palette(
         "#000000", "#ffffff", "#aaaaaa", "#555555", "#55ffff", "#ffff55",
-        ("#5555ff", "#ff5555", "#00aaaa", "#ffff55", "#ff55ff", "#aaaaaa"),
+        ("#5555ff", "#ff5555", "#00aaaa", "#ffff55", "#ff55ff", "#aaaaaa", "#aa5500", "#55ff55"),
     ),
     "light": Palette(
         "#ffffff", "#000000", "#555555", "#aaaaaa", "#0000aa", "#aa0000",
-        ("#0000aa", "#aa5500", "#00aaaa", "#aa0000", "#aa00aa", "#555555"),
+        ("#0000aa", "#aa5500", "#00aaaa", "#aa0000", "#aa00aa", "#555555", "#00aa00", "#5555ff"),
     ),
 }  # fmt: skip
 
@@ -56,12 +58,15 @@ def styles(colours: Palette, monochrome: bool) -> dict[str, Style]:
         "banner": colours.accent,
     }
     inks |= {role: getattr(colours, role) for role in ("dim", "faint", "accent", "warn")}
-    inks |= {f"arm{index}": colour for index, colour in enumerate(colours.arms)}
+    heavy = {"title", "warn"} if monochrome else {"title"}
+    for index, ink in enumerate(colours.arms):
+        inks[colour(index)] = inks[bold(colour(index))] = ink
+        heavy.add(bold(colour(index)))
     return {
         role: Style(
             color=None if monochrome else ink,
             bgcolor=None if monochrome else colours.background,
-            bold=role == "title" or (monochrome and role == "warn") or None,
+            bold=role in heavy or None,
             reverse=role in ("chosen", "banner") or None,
         )
         for role, ink in inks.items()

@@ -1,0 +1,79 @@
+"""A rectangle of cells to draw in. Row 0 is the lowest, as on an axis."""
+
+from collections.abc import Iterable
+from itertools import groupby
+
+import numpy as np
+from numpy.typing import ArrayLike
+from rich.cells import cell_len
+
+from bandits.arrays import Bools
+from tui.language.plain import is_ascii
+from tui.render.text import Line, Span, colour, fit, width_of
+
+_KEYS, _ASCII_KEYS = "●▲■◆×+▼○□△◇", "o^#*x+v@%&$"
+
+
+def glyph(fine: str, plain: str) -> str:
+    return plain if is_ascii() else fine
+
+
+def key(index: int) -> Span:
+    """What stands for a series, on its curve and beside its name. It needs no colour."""
+    return Span(glyph(_KEYS, _ASCII_KEYS)[index % len(_KEYS)], colour(index))
+
+
+class Canvas:
+    def __init__(self, width: int, height: int) -> None:
+        self.width, self.height = width, height
+        self._texts = np.full((height, width), " ", object)
+        self._roles = np.full((height, width), "", object)
+        self._written = np.zeros((height, width), bool)
+
+    def paint(self, cells: Bools, texts: ArrayLike, role: str) -> None:
+        """Cover the `cells`, a mask from the lower left, with one text or with a text each."""
+        rows, columns = np.nonzero(cells)
+        self._texts[rows, columns] = np.broadcast_to(texts, cells.shape)[rows, columns]
+        self._roles[rows, columns] = role
+
+    def put(self, column: int, row: int, span: Span) -> None:
+        if 0 <= row < self.height and 0 <= column < self.width:
+            self._texts[row, column], self._roles[row, column] = span
+
+    def write(self, column: int, row: int, line: Line) -> None:
+        """Words are kept whole in their first cell, since they may be wide or combining."""
+        for span in fit(line, min(width_of(line), self.width - column)):
+            if size := cell_len(span.text):
+                self._texts[row, column : column + size] = ""
+                self._roles[row, column : column + size] = span.role
+                self._written[row, column : column + size] = True
+                self._texts[row, column] = span.text
+                column += size
+
+    def write_clear(self, places: Iterable[tuple[int, int]], line: Line) -> bool:
+        """Write at the first (column, row) that covers least, and covers no other words."""
+        size, best = width_of(line), None
+        drawn = self._texts != " "
+        for column, row in places:
+            cells = row, slice(max(0, column - 1), column + size + 1)
+            if 0 <= column <= self.width - size and not self._written[cells].any():
+                covered = int(drawn[row, column : column + size].sum())
+                if best is None or covered < best[0]:
+                    best = covered, column, row
+        if best:
+            self.write(best[1], best[2], line)
+        return best is not None
+
+    def lines(self) -> list[Line]:
+        """From the top down."""
+        rows = zip(self._texts[::-1].tolist(), self._roles[::-1].tolist(), strict=True)
+        return [_spans(texts, roles) for texts, roles in rows]
+
+
+def _spans(texts: list[str], roles: list[str]) -> Line:
+    line, start = [], 0
+    for role, run in groupby(roles):
+        end = start + len(list(run))
+        line.append(Span("".join(texts[start:end]), role))
+        start = end
+    return line

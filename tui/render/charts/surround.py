@@ -1,0 +1,150 @@
+"""What stands around every plot: its title, legend, axes and note."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tui.language.i18n import sentences, tr
+from tui.render.charts.canvas import Canvas, glyph
+from tui.render.panes import Pane, allocate
+from tui.render.scale import Extent, Scale, tick_text
+from tui.render.text import Line, Span, blank, clipped, fit, flow, say, shortened, width_of, wrap
+from tui.report.charts import Chart, Rule
+
+_TICKS_APART = 7
+"""The columns from one tick of the x axis to the next, at least."""
+
+
+def axis_name(name: str, log: bool) -> str:
+    return tr("plot.log", name=name).strip() if log else name
+
+
+def y_title(chart: Chart, name: str, log: bool, height: int) -> list[Line]:
+    """The upright axis' entry in the legend. Where lines are scarce, the title may stand for it."""
+    if not log and (not name or (height < 14 and name.casefold() in chart.title.casefold())):
+        return []
+    return [[Span(glyph("↑ ", "y: "), "dim"), say(axis_name(name, log), "dim")]]
+
+
+@dataclass(frozen=True)
+class Surround:
+    above: list[Line]
+    below: list[Line]
+    rows: int
+    """The lines that are left for the plot."""
+    ticked: bool
+    """Whether the x axis has a line for its ticks and another for their labels."""
+    x_name: Line
+    """What is written at the end of the x axis."""
+    x_name_before: Line
+
+    def around(self, body: Sequence[Line], x: Scale, left: int, columns: int) -> list[Line]:
+        """The whole picture. The plot starts at column `left`, after the upright axis."""
+        before = self.x_name_before
+        corner = [blank(left - 1 - width_of(before)), *before, Span("└", "dim")]
+        if not self.ticked:
+            return [*self.above, *body, [*corner, *x.ruler(columns), *self.x_name], *self.below]
+        line, labels = ["─"] * columns, [" "] * columns
+        for cell, start, text in x.labels(columns):
+            line[cell] = "┬"
+            labels[start : start + len(text)] = text
+        axis = [*corner, Span("".join(line), "dim"), *self.x_name]
+        return [*self.above, *body, axis, [blank(left), Span("".join(labels), "dim")], *self.below]
+
+
+def surround(
+    chart: Chart,
+    size: tuple[int, int],
+    x_name: str,
+    legend: Sequence[Line] = (),
+    notes: Sequence[str] = (),
+    margin: int = 0,
+    least_rows: int = 4,
+    left: int = 0,
+) -> Surround:
+    """Share out the lines. The axis' name goes in the right `margin` or on the `left`."""
+    width, height = size
+    at_end = [say(f" {x_name}", "dim")]
+    name_below: list[Line] = []
+    before: Line = []
+    if width_of(at_end) > margin:
+        room_before, at_end = width_of(at_end) < left, []
+        if room_before or not x_name:
+            before = [say(f"{x_name} ", "dim")]
+        elif height >= 14:
+            name_below = [[blank((width - width_of([say(x_name)])) // 2), say(x_name, "dim")]]
+        else:
+            legend = [*legend, [Span(glyph("→ ", "x: "), "dim"), say(x_name, "dim")]]
+    *title, last = wrap(chart.title, width, "title") or [[]]
+    # A legend joins the title's line only where lines are scarce.
+    if height >= 14:
+        above = [*title, last, *flow(legend, width)]
+    else:
+        above = [*title, *flow([last, *legend], width)]
+    note = wrap(sentences([*notes, chart.note]), width, "dim")
+    sizes = allocate(
+        height - 1 - len(name_below),
+        {
+            "above": Pane(1, len(above), priority=4),
+            "plot": Pane(max(1, min(least_rows, height - 3)), 6, priority=3, grows=True),
+            "note": Pane(min(1, len(note)), min(3, len(note)), priority=3),
+        },
+    )
+    ticked = sizes["plot"] > 6
+    below = [*name_below, *clipped(note, sizes["note"], width)]
+    above = clipped(above, sizes["above"], width)
+    return Surround(above, below, sizes["plot"] - ticked, ticked, at_end, before)
+
+
+def margin_for(x_name: str, width: int) -> int:
+    """The columns to keep on the right for the axis' name, if it is short enough to go there."""
+    needed = 1 + width_of([say(x_name)])
+    return needed if needed <= width // 4 else 0
+
+
+def across(extent: Extent, columns: int) -> Scale:
+    return extent.over(columns, min(_TICKS_APART - 2 * extent.log, max(1, columns // 3)))
+
+
+def upright(extent: Extent, rows: int) -> Scale:
+    return extent.over(rows, 1 if rows < 5 or extent.log else 2)
+
+
+def y_axis(y: Scale, rows: int, tick: str = " ┤") -> list[Line]:
+    """From the top down, and all as wide."""
+    texts = {int(y.cell(t, rows)): tick_text(t, y.percent) for t in y.ticks if y.holds(t)}
+    width = max([3, *map(len, texts.values())])
+    return [
+        [Span(texts.get(row, "").rjust(width) + (tick if row in texts else " │"), "dim")]
+        for row in reversed(range(rows))
+    ]
+
+
+def joined(left: Sequence[Line], canvas: Canvas) -> list[Line]:
+    return [[*label, *line] for label, line in zip(left, canvas.lines(), strict=True)]
+
+
+def draw_rules(canvas: Canvas, rules: Sequence[Rule], x: Scale, columns: int) -> None:
+    """Call it first, so that the lines pass behind the data."""
+    for rule in rules:
+        if x.holds(rule.value):
+            column = int(x.cell(rule.value, columns))
+            for row in range(canvas.height):
+                canvas.put(column, row, Span(glyph("┊", ":"), "dim"))
+
+
+def label_rules(canvas: Canvas, rules: Sequence[Rule], x: Scale, columns: int) -> None:
+    """Call it last. Each label goes beside its line, as high as it finds a clear place."""
+    for rule in rules:
+        if rule.label and x.holds(rule.value):
+            label, column = [say(rule.label, "dim")], int(x.cell(rule.value, columns))
+            starts = [column + 1, column - width_of(label)]
+            if column < columns // 2:
+                starts.reverse()
+            rows = reversed(range(canvas.height))
+            canvas.write_clear(((start, row) for row in rows for start in starts), label)
+
+
+def name_cells(names: Sequence[Span], most: int) -> list[Line]:
+    """Names padded, or cut, to one width."""
+    width = min(most, max(width_of([name]) for name in names))
+    return [fit([shortened(name, width)], width) for name in names]

@@ -1,0 +1,34 @@
+"""A chart as character cells."""
+
+from tui.render.charts import bar_chart, curves, histogram, intervals, lanes
+from tui.render.charts.canvas import key
+from tui.render.text import Line, fit, say, tall, width_of
+from tui.report.charts import Bars, Chart, Curves, Histogram, Intervals, Lanes
+
+__all__ = ["draw", "key"]
+
+_NARROWEST, _LOWEST = 16, 3
+
+
+def draw(chart: Chart, width: int, height: int) -> list[Line]:
+    """Exactly `height` lines, none of them wider than `width`."""
+    if width < _NARROWEST or height < _LOWEST:
+        lines = [[say(chart.title, "title")]]
+    else:
+        lines = _lines(chart, width, height)
+    return [line if width_of(line) <= width else fit(line, width) for line in tall(lines, height)]
+
+
+def _lines(chart: Chart, width: int, height: int) -> list[Line]:
+    match chart:
+        case Curves():
+            return curves.draw(chart, width, height)
+        case Histogram():
+            return histogram.draw(chart, width, height)
+        case Bars():
+            return bar_chart.draw(chart, width, height)
+        case Intervals():
+            return intervals.draw(chart, width, height)
+        case Lanes():
+            return lanes.draw(chart, width, height)
+    raise TypeError(f"{type(chart).__name__} is no kind of chart")

@@ -1,0 +1,66 @@
+"""Upright bars, with a tail that can be picked out."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bandits.arrays import Bools, Floats
+from tui.render import extents
+from tui.render.bars import RISING
+from tui.render.charts import surround
+from tui.render.charts.canvas import Canvas, glyph
+from tui.render.scale import Extent, Scale
+from tui.render.text import Line, Span, colour, say, width_of
+from tui.report.charts import Histogram
+
+_INVISIBLE = 1e-4
+"""A bar below this share of the tallest is not rounded up to an eighth of a cell."""
+
+
+def draw(chart: Histogram, width: int, height: int) -> list[Line]:
+    x_extent, y_extent = extents.of_histogram(chart)
+    legend = surround.y_title(chart, chart.y.name, y_extent.log, height)
+    if chart.tail_name:
+        legend.append([Span(glyph("▒ ", ": "), "warn"), say(chart.tail_name, "warn")])
+    x_name = surround.axis_name(chart.x.name, x_extent.log)
+    margin = surround.margin_for(x_name, width)
+    frame = surround.surround(chart, (width, height), x_name, legend, margin=margin)
+    y = _standing(y_extent, frame.rows)
+    axis = surround.y_axis(y, frame.rows, tick="_│")
+    left = width_of(axis[0])
+    columns = max(2, width - left - margin)
+    x, canvas = surround.across(x_extent, columns), Canvas(columns, frame.rows)
+
+    surround.draw_rules(canvas, chart.rules, x, columns)
+    heights, in_tail = _by_column(chart, x, columns)
+    eighths = y.share(heights) * frame.rows * 8
+    eighths = np.where(eighths > _INVISIBLE * eighths.max(), np.maximum(1, eighths.round()), 0)
+    filled = np.clip(eighths.astype(int) - 8 * np.arange(frame.rows)[:, None], 0, 8)
+    blocks = np.array(list(RISING))[filled]
+    canvas.paint((filled > 0) & ~in_tail, blocks, colour(chart.colour))
+    canvas.paint((filled > 0) & in_tail, np.where(filled > 6, "▒", blocks), "warn")
+    surround.label_rules(canvas, chart.rules, x, columns)
+    return frame.around(surround.joined(axis, canvas), x, left, columns)
+
+
+def _standing(extent: Extent, rows: int) -> Scale:
+    """Bars stand on the lower edge of a cell, so the ticks are at edges and not in middles."""
+    centred = extent.over(rows + 1, 1 if rows < 5 or extent.log else 2)
+    low, high = centred.value([0.5 / (rows + 1), 1 - 0.5 / (rows + 1)]).tolist()
+    on_edges = replace(centred, low=low, high=high)
+    return replace(on_edges, ticks=[t for t in centred.ticks if on_edges.position(t) < 0.999])
+
+
+def _by_column(chart: Histogram, x: Scale, columns: int) -> tuple[Floats, Bools]:
+    """Each column shows the bin at its middle, or a taller bin that lies within it."""
+    edges = np.nan_to_num(x.position(chart.edges), nan=0) * columns
+    heights = np.append(np.asarray(chart.heights, float), 0)  # The last stands for no bin.
+    tail = np.zeros(len(heights), bool)
+    tail[: len(chart.tail)] = chart.tail
+    bins = np.searchsorted(edges, np.arange(columns) + 0.5, side="right") - 1
+    homes = np.floor((edges[:-1] + edges[1:]) / 2).astype(int)
+    narrow = np.flatnonzero((homes >= 0) & (homes < columns) & (np.diff(edges) < 1))
+    rising = narrow[np.argsort(heights[narrow])]
+    taller = rising[heights[rising] > heights[bins[homes[rising]]]]
+    bins[homes[taller]] = taller  # Of several in one column, the last and tallest stays.
+    return heights[bins], tail[bins]

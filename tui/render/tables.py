@@ -4,11 +4,14 @@ from dataclasses import dataclass
 
 from rich.cells import cell_len
 
+from tui.language.i18n import tr
 from tui.language.plain import displayed
-from tui.render.text import Line, Span, blank, fit
+from tui.render.text import Line, Span, blank, fit, say, shortened
 from tui.report.model import Column, Table
 
-_NARROWEST_NAME = 10
+_NARROWEST_NAME = 12
+_LEAST_GAP = 2
+"""Cells hold spaces, as in `0 of 200`, so one space would not part them."""
 
 
 @dataclass(frozen=True)
@@ -16,36 +19,53 @@ class Grid:
     header: list[Line]
     rows: list[Line]
     width: int
+    left_out: list[str]
+    """The headers of the columns that had no room."""
+
+    @property
+    def note(self) -> Line:
+        """Says which columns are left out, if any is."""
+        names = tr("table.comma").join(self.left_out)
+        return [say(tr("table.left_out", columns=names), "dim")] if self.left_out else []
 
 
-def arrange(table: Table, room: int = 10_000, gap: int = 2) -> Grid:
-    """Fit a table to `room`: drop its spare columns, then close the gaps, then shorten names."""
-    columns = [(column, _width(column)) for column in table]
+def arrange(table: Table, room: int = 10_000, gap: int = _LEAST_GAP) -> Grid:
+    """Fit a table to `room`.
 
-    def total() -> int:
-        return sum(width + gap for _, width in columns) - gap
+    The gaps close first. Then the spare columns go, then the names in the first column are
+    shortened, and at last columns go from the right.
+    """
+    widths = {index: _width(column) for index, column in enumerate(table)}
 
-    while total() > room:
-        column, width = max(columns, key=lambda pair: pair[0].spare)
-        if gap > 2 or (gap > 1 and not column.spare):
-            gap -= 1
-        elif column.spare:
-            columns.remove((column, width))
-        else:
-            first, width = columns[0]
-            columns[0] = first, min(width, max(_NARROWEST_NAME, width + room - total()))
-            break
+    def excess() -> int:
+        return sum(widths.values()) + gap * (len(widths) - 1) - room
+
+    while excess() > 0 and gap > _LEAST_GAP:
+        gap -= 1
+    spare = [index for index in widths if table[index].spare]
+    for index in sorted(spare, key=lambda index: -table[index].spare):
+        if excess() > 0 and len(widths) > 1:
+            del widths[index]
+    first, *others = widths
+    full = widths[first]
+    widths[first] = min(full, _NARROWEST_NAME)
+    while excess() > 0 and len(others) > 1:
+        del widths[others.pop()]
+    widths[first] = min(full, widths[first] + max(0, -excess()))
 
     def line(texts: list[str], role: str) -> Line:
-        cells = [_cell(text, c.left, w, role) for text, (c, w) in zip(texts, columns, strict=True)]
+        cells = [_cell(texts[i], table[i].left, width, role) for i, width in widths.items()]
         return [span for cell in cells for span in (*cell, blank(gap))][:-1]
 
-    headers = [column.header.split("\n") for column, _ in columns]
-    depth = max(map(len, headers))
-    padded = [[""] * (depth - len(header)) + header for header in headers]
-    header = [line([texts[level] for texts in padded], "dim") for level in range(depth)]
-    rows = [line([c.cells[row] for c, _ in columns], "") for row in range(len(table[0].cells))]
-    return Grid(header, rows, total())
+    headers = [column.header.split("\n") for column in table]
+    depth = max(len(headers[index]) for index in widths)
+    padded = [([""] * depth + header)[-depth:] for header in headers]
+    return Grid(
+        [line([texts[level] for texts in padded], "dim") for level in range(depth)],
+        [line([column.cells[row] for column in table], "") for row in range(len(table[0].cells))],
+        room + excess(),
+        [" ".join(header).strip() for index, header in enumerate(headers) if index not in widths],
+    )
 
 
 def _width(column: Column) -> int:
@@ -54,5 +74,5 @@ def _width(column: Column) -> int:
 
 
 def _cell(text: str, left: bool, width: int, role: str) -> Line:
-    shown = displayed(text)
+    shown = shortened(say(text, role), width).text
     return fit([Span(shown if left else " " * (width - cell_len(shown)) + shown, role)], width)

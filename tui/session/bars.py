@@ -58,9 +58,12 @@ def footer(session: Session, width: int) -> Clickable:
 
 def _hints(session: Session) -> list[Hint]:
     hints = [*session.tab.hints(), Hint("x", "export"), Hint("l", "language")]
-    if session.can_undo:
+    if session.tab.gallery.zoomed:
+        axes = Hint("X/Y", "log", ("log_x", "log_y"))
+        hints = [Hint("z", "unzoom", ("zoom",)), Hint("v", "picture"), axes, *hints[:2]]
+    elif session.can_undo:
         hints.insert(2, Hint("u", "undo"))
-    if session.came_from:
+    if session.came_from and not session.tab.gallery.zoomed:
         hints.insert(2, Hint("Bksp", "to_table"))
     offered = {key.action for key in session.offered_keys()}
     return [hint for hint in hints if offered.issuperset(hint.actions or [hint.name])]

@@ -37,21 +37,35 @@ def draw(session: Session, width: int, height: int) -> Frame:
     if width < SMALLEST[0] or height < SMALLEST[1]:
         return Frame(_margined(_too_small(session, width, height), width, height))
     session.presenting.note_figures()
-    tab_bar, footer = bars.tab_bar(session, inner), bars.footer(session, inner)
-    clickable = {0: tab_bar, height - 1: footer}
-    most = max(2, height - 2 - session.tab.least_height())
-    banner = session.presenter.banner(inner, most, session.presenting.on_detour)
+    draw_page = _zoomed if session.tab.gallery.zoomed else _whole_tab
+    page = draw_page(session, inner, height - 1)
+    footer = bars.footer(session, inner)
+    lines, clickable = [*tall(page.lines, height - 1), footer.line], page.clickable
+    if message := _message(session.message, inner)[: height - 2]:
+        lines[-len(message) :] = message  # Over the footer, so that a short one hides nothing else.
+    else:
+        clickable[height - 1] = footer
+    return Frame(_margined(lines, width, height), clickable, page.row_at)
+
+
+def _zoomed(session: Session, width: int, height: int) -> Frame:
+    tab = session.tab
+    lines = tab.gallery.draw(tab.charts(session.veil), width, height)
+    return Frame(lines or [[], *wrap(tr("message.no_picture"), width, "dim")])
+
+
+def _whole_tab(session: Session, width: int, height: int) -> Frame:
+    tab_bar = bars.tab_bar(session, width)
+    clickable = {0: tab_bar}
+    most = max(2, height - 1 - session.tab.least_height())
+    banner = session.presenter.banner(width, most, session.presenting.on_detour)
     if banner:
         clickable[1] = Clickable()
         clickable[1].add(banner[0], "to_scene" if session.presenting.on_detour else "next_scene")
-    room = height - 2 - len(banner)
-    body = tall(session.tab.draw(session.view(inner, room)), room)
-    lines = [tab_bar.line, *banner, *body, footer.line]
-    if message := _message(session.message, inner)[:room]:
-        lines[-len(message) :] = message  # Over the footer, so that a short one hides nothing else.
-        del clickable[height - 1]
-    row_at = {1 + len(banner) + line: row for line, row in session.tab.row_at.items()}
-    return Frame(_margined(lines, width, height), clickable, row_at)
+    top = 1 + len(banner)
+    body = session.tab.draw(session.view(width, height - top))
+    row_at = {top + line: row for line, row in session.tab.row_at.items()}
+    return Frame([tab_bar.line, *banner, *body], clickable, row_at)
 
 
 def _message(text: str, width: int) -> list[Line]:

@@ -125,6 +125,11 @@ class Session:
     def change_problem(self, direction: int) -> None:
         self.edit(self._rings[self.tab.name].turn(self.tab.setup, direction))
 
+    def switch_axis(self, axis: str) -> None:
+        """Between linear and logarithmic, in the chosen picture."""
+        if pictures := self.tab.gallery.in_turn(self.tab.charts(self.veil)):
+            self.tab.gallery.switch(pictures[0], axis)
+
     def toggle_truth(self) -> None:
         self.hide_truth = not self.hide_truth
 

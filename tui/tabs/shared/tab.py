@@ -8,9 +8,11 @@ from typing import Any, ClassVar, Protocol
 from bandits import Policy
 from tui.language.i18n import tr
 from tui.render.text import Line
+from tui.report.charts import Chart
 from tui.report.model import Section
 from tui.report.veil import TRUTH, Veil
 from tui.settings.bandit import Bandit
+from tui.tabs.shared.gallery import Gallery
 from tui.tabs.shared.keys import Hint, Key
 from tui.work.experiments import Results
 from tui.work.jobs import Jobs
@@ -58,6 +60,7 @@ class Tab(ABC):
 
     def __init__(self, setup: Any, desk: Desk) -> None:
         self.desk = desk
+        self.gallery = Gallery()
         self.row_at: dict[int, int] = {}
         """For the mouse: the row that was last drawn on each line."""
 
@@ -92,6 +95,10 @@ class Tab(ABC):
 
     @abstractmethod
     def draw(self, view: View) -> list[Line]: ...
+
+    def charts(self, veil: Veil) -> Sequence[Chart]:
+        """The pictures as they now stand, finished or not, without what is hidden."""
+        return []
 
     @abstractmethod
     def least_height(self) -> int:

@@ -1,10 +1,13 @@
 import sys
 
+import platformdirs
 import pytest
 
 from tui import cli
 from tui.language import i18n, plain
 from tui.settings import policies
+
+CACHE = platformdirs.user_cache_path()
 
 
 @pytest.fixture(autouse=True)
@@ -12,6 +15,10 @@ def isolated(tmp_path, monkeypatch):
     """Each test has its own folder and state, and starts in English with no policy loaded."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    # Not every system reads that variable, and none may lose its user's own state.
+    monkeypatch.setattr("platformdirs.user_state_path", lambda name, **_: tmp_path / "state" / name)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(CACHE))  # matplotlib's list of fonts is slow to make.
+    monkeypatch.setenv("HOME", str(tmp_path))  # For the app in a child process.
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.setattr("textual.constants.COLOR_SYSTEM", "256")

@@ -34,6 +34,15 @@ class View:
         return self.veil.hides(TRUTH)
 
 
+@dataclass(frozen=True)
+class Ids:
+    """The names by which a lesson shows and hides the parts of a tab."""
+
+    panes: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+    pictures: tuple[str, ...] = ()
+
+
 class Desk(Protocol):
     """What a tab may ask of the session."""
 
@@ -57,6 +66,7 @@ class Tab(ABC):
     defaults: ClassVar[Any]
     """Its `Setup`, before any flag."""
     keys: ClassVar[Sequence[Key]] = ()
+    ids: ClassVar[Ids] = Ids()
 
     def __init__(self, setup: Any, desk: Desk) -> None:
         self.desk = desk
@@ -70,7 +80,7 @@ class Tab(ABC):
 
     @classmethod
     @abstractmethod
-    def report(cls, setup: Any, results: Results, hide_truth: bool) -> list[Section]:
+    def report(cls, setup: Any, results: Results) -> list[Section]:
         """The tab on paper, with no app running. `results` has those of `setup.specs`."""
 
     @classmethod
@@ -105,8 +115,8 @@ class Tab(ABC):
         """The lines that a lesson's text must leave to the tab."""
 
     @abstractmethod
-    def sections(self, hide_truth: bool) -> list[Section]:
-        """What a hand-out would hold; nothing while the numbers are not final."""
+    def sections(self) -> list[Section]:
+        """What a hand-out would hold, before any veil; nothing while the numbers are not final."""
 
     @abstractmethod
     def select(self, row: int) -> None: ...

@@ -148,7 +148,8 @@ class _Plot:
             self._reached = max(self._reached, _reach(trace))
             if several and not series.points:
                 self._keys(series, trace, (owners == index) & alone)
-        for series in sorted(reversed(measured), key=lambda series: series.chosen):
+        # Where points meet, the chosen series' is seen, or else the first's.
+        for series in [*reversed(measured), *(series for series in measured if series.chosen)]:
             if series.points or not series.joined:
                 self._points(series)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from tui.render.charts.canvas import Canvas
-from tui.render.text import Line, Span, blank, fit, shortened, width_of
+from tui.render.text import Span, blank, fit, shortened, width_of
 
 _VALUE_WIDTH = 4
 """Kept for a value even when it is shorter, so that the plot holds still while the value grows."""

@@ -1,0 +1,1 @@
+"""Charts as figure files, through matplotlib. Importing this folder imports matplotlib."""

@@ -1,0 +1,60 @@
+"""Finding installed fonts for the characters that matplotlib's own font lacks."""
+
+import contextlib
+from collections.abc import Iterable
+from functools import cache
+
+import matplotlib
+from matplotlib import font_manager
+from matplotlib.font_manager import FontProperties, fontManager
+
+from tui.language.i18n import InputError
+
+USUAL = "DejaVu Sans"
+_PREFERRED = (
+    "Noto Sans CJK SC",
+    "Noto Sans SC",
+    "Source Han Sans SC",
+    "PingFang SC",
+    "Hiragino Sans GB",
+    "Microsoft YaHei",
+    "Noto Sans CJK JP",  # Before 3.11, matplotlib saw only this face of Noto's collection.
+    "WenQuanYi Micro Hei",
+    "SimHei",
+)
+
+
+def families(texts: Iterable[str]) -> list[str]:
+    """Fonts that together can write the texts. A character that none has would be a box."""
+    found = [USUAL]
+    missing = {char for text in texts for char in text if char != "\n"} - _characters(USUAL)
+    for family in _installed() if missing else ():
+        if missing & _characters(family):
+            found.append(family)
+            missing -= _characters(family)
+        if not missing:
+            break
+    if missing:
+        examples = "".join(sorted(missing)[:5])
+        is_chinese = any("\u2e80" <= char <= "\u9fff" for char in missing)
+        raise InputError("no_cjk_font" if is_chinese else "no_font", characters=examples)
+    return found
+
+
+def _installed() -> list[str]:
+    """The best for Chinese come first. matplotlib's own include one that draws only boxes."""
+    # matplotlib lists the fonts once for good, and would miss one that was installed on our advice.
+    known = {font.fname for font in fontManager.ttflist}
+    for path in set(font_manager.findSystemFonts()) - known:
+        with contextlib.suppress(OSError, RuntimeError):  # It cannot read colour fonts.
+            fontManager.addfont(path)
+    own = matplotlib.get_data_path()
+    names = {font.name for font in fontManager.ttflist if not font.fname.startswith(own)}
+    names = {name for name in names if "lastresort" not in name.lower().replace(" ", "")}
+    return [*(name for name in _PREFERRED if name in names), *sorted(names - set(_PREFERRED))]
+
+
+@cache
+def _characters(family: str) -> frozenset[str]:
+    font = font_manager.get_font(font_manager.findfont(FontProperties(family=[family])))
+    return frozenset(map(chr, font.get_charmap()))

@@ -1,0 +1,115 @@
+"""Charts as the panels of one picture, or as the pages of a PDF."""
+
+import io
+import math
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import matplotlib
+from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.figure import Figure, SubFigure
+from matplotlib.text import Text
+
+from tui.render.figures import fonts, panels
+from tui.render.text import text_of, wrap
+from tui.report.charts import Bars, Chart, Lanes
+
+_WIDTH, _HEIGHT = 8.0, 4.5
+"""A panel's size in inches, which has a slide's proportions."""
+_ROW_HEIGHT, _TALLEST = 0.17, 40.0
+
+_SETTINGS: dict[Any, Any] = {
+    "font.family": fonts.USUAL,
+    "font.size": 10.5,
+    "text.parse_math": False,  # A user's "$" is text.
+    "text.usetex": False,
+    "axes.axisbelow": True,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+    "legend.fontsize": 9.5,
+    "legend.handlelength": 2.8,
+    "svg.hashsalt": "bandits",  # The same report gives the same bytes.
+}
+
+# matplotlib's settings and fonts are global, so only one thread may draw at a time.
+_drawing = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Panel:
+    chart: Chart
+    context: str = ""
+    """What the chart is of, for a picture that has no table beside it."""
+
+
+def png(shown: Sequence[Panel]) -> bytes:
+    with _file() as file:
+        _figure(shown).savefig(file, format="png", dpi=200 if len(shown) <= 4 else 120)
+        return file.getvalue()
+
+
+def svg(shown: Sequence[Panel]) -> bytes:
+    with _file() as file:
+        _figure(shown).savefig(file, format="svg", metadata={"Date": None})
+        return file.getvalue()
+
+
+def pdf(shown: Sequence[Panel]) -> bytes:
+    with _file() as file:
+        with PdfPages(file, metadata={"CreationDate": None}) as pages:
+            for panel in shown:
+                pages.savefig(_figure([panel]))
+        return file.getvalue()
+
+
+@contextmanager
+def _file() -> Iterator[io.BytesIO]:
+    with _drawing, matplotlib.rc_context(_SETTINGS):
+        yield io.BytesIO()
+
+
+def _figure(shown: Sequence[Panel]) -> Figure:
+    across = min(len(shown), 2 if len(shown) <= 12 else 3)
+    down = math.ceil(len(shown) / across)
+    heights = [
+        max(_height(panel.chart) for panel in shown[row * across : (row + 1) * across])
+        for row in range(down)
+    ]
+    figure = Figure((across * _WIDTH, sum(heights)), layout="constrained")
+    figure.get_layout_engine().set(w_pad=0.1, h_pad=0.06)  # type: ignore[union-attr, call-arg]
+    places = figure.subfigures(down, across, squeeze=False, height_ratios=heights)
+    for place, panel in zip(places.flat, shown, strict=False):
+        _draw(place, panel)
+    texts = figure.findobj(Text)
+    families = fonts.families(text.get_text() for text in texts)
+    for text in texts:
+        text.set_fontfamily(families)
+    return figure
+
+
+def _height(chart: Chart) -> float:
+    """Each bar and lane needs room for its name."""
+    match chart:
+        case Bars():
+            rows = len(chart.bars) + len({bar.group for bar in chart.bars})
+        case Lanes():
+            rows = len(chart.lanes)
+        case _:
+            rows = 0
+    return min(_TALLEST, max(_HEIGHT, 1.5 + rows * _ROW_HEIGHT))
+
+
+def _draw(place: SubFigure, panel: Panel) -> None:
+    chart = panel.chart
+    place.suptitle(_wrapped(chart.title, 80), x=0.015, ha="left", fontsize=12.5)
+    panels.draw(place.add_subplot(), chart)
+    if caption := "\n".join(_wrapped(text, 120) for text in (chart.note, panel.context) if text):
+        place.supxlabel(caption, x=0.015, ha="left", fontsize=8.5, color="#444444")
+
+
+def _wrapped(text: str, cells: int) -> str:
+    return "\n".join(map(text_of, wrap(text, cells)))

@@ -11,12 +11,15 @@ from tui.language import i18n
 from tui.language.errors import describe
 from tui.language.i18n import InputError
 from tui.lessons import handout, loading
-from tui.render.formats import FORMATS
+from tui.render import forms
+from tui.render.formats import TEXT_FORMS
 from tui.report.model import Report, Section
+from tui.report.veil import TRUTH, Veil, conceal
 from tui.session import files
 from tui.session import flags as flag_rules
 from tui.session.settings import Settings
-from tui.settings.numbers import count
+from tui.settings.numbers import count, keyword
+from tui.settings.paths import typed_path
 from tui.settings.readers import read_times
 from tui.settings.setup import FieldError, Setup
 from tui.settings.study import Study
@@ -27,34 +30,70 @@ from tui.work.compute import compute
 
 MOST_JOBS = 64
 _TRACE_TIMES = "10,100,1000,10000"
-_DELIVERY = ("output", "force", "jobs", "format", "lang")
+_DELIVERY = ("output", "force", "jobs", "format", "lang", "picture")
+_ENDINGS = {form: form for form in forms.MIME_TYPES} | {"htm": "html", "markdown": "md"}
+_OTHER_PICTURES = ("jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "eps", "ps", "svgz", "avif")
 
 
 def run(name: str, flags: dict[str, Any]) -> None:
     jobs = limits.whole("--jobs", count(flags.get("jobs", "1")), 1, MOST_JOBS)
-    output = Path(flags["output"]).expanduser() if flags.get("output", "-") != "-" else None
-    suffix = output.suffix[1:].lower() if output else ""
-    form = flags.get("format", suffix if suffix in FORMATS else "text")
+    output = typed_path(flags["output"]) if flags.get("output", "-") != "-" else None
+    form = _form(flags.get("format"), output)
     if "resume" in flags:
         raise InputError("app_only", flag="--resume")
     if output:
         files.check_free(output, replace="force" in flags)
-    ending = {"format": form} if form != "text" else {}
-    ending |= {"lang": i18n.language()} if i18n.language() != "en" or "lang" in flags else {}
+    forms.check_ready(form)
+    report = _report(name, flags, form, jobs)
+    if output:
+        files.write(output, forms.encoded(report, form), replace="force" in flags)
+    else:
+        _print(report, form)
+
+
+def _form(asked: str | None, output: Path | None) -> str:
+    """The form to write. A picture's ending never gets text, nor another ending a picture."""
+    ending = output.suffix[1:].lower() if output else ""
+    if ending in _OTHER_PICTURES:
+        raise InputError("other_ending", ending=ending)
+    by_ending = _ENDINGS.get(ending)
+    form = asked or by_ending or "text"
+    if by_ending not in (None, form) and {form, by_ending} & set(forms.PICTURE_FORMS):
+        raise InputError("wrong_ending", form=form, file=output)
+    if form in forms.PICTURE_FORMS and not output and sys.stdout.isatty():
+        raise InputError("picture_to_terminal", form=form)
+    return form
+
+
+def _report(name: str, flags: dict[str, Any], form: str, jobs: int) -> Report:
     asked = {key: value for key, value in flags.items() if key not in _DELIVERY}
     with contextlib.redirect_stdout(sys.stderr):  # A student's print() must not spoil a CSV.
         build = _lesson if name == "lesson" else _tabs
         title, sections, reproducing = build(name, asked, jobs)
-    report = Report(name, flag_rules.command(name, reproducing | ending), sections, title)
-    if output:
-        files.write(output, FORMATS[form](report), replace="force" in flags)
-    else:
-        _print(FORMATS[form](report))
+    if "picture" in flags:
+        reproducing["picture"] = flags["picture"]
+        sections = _with_picture(sections, flags["picture"])
+    if form != "text":
+        reproducing["format"] = form
+    if i18n.language() != "en" or "lang" in flags:
+        reproducing["lang"] = i18n.language()
+    return Report(name, flag_rules.command(name, reproducing), sections, title)
 
 
-def _print(text: str) -> None:
+def _with_picture(sections: list[Section], typed: str) -> list[Section]:
+    names = dict.fromkeys(chart.id for section in sections for chart in section.charts)
+    veil = Veil(pictures=(keyword("picture", typed, list(names)),))
+    return [conceal(section, veil) for section in sections]
+
+
+def _print(report: Report, form: str) -> None:
+    content = TEXT_FORMS[form](report) if form in TEXT_FORMS else forms.encoded(report, form)
     try:
-        print(text, end="", flush=True)
+        if isinstance(content, str):
+            sys.stdout.write(content)
+        else:
+            sys.stdout.buffer.write(content)
+        sys.stdout.flush()
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -82,7 +121,8 @@ def _tabs(name: str, flags: dict[str, Any], jobs: int) -> _Built:
     chosen = [(tab, settings.setups[tab]) for tab in tabs]
     if settings.hide_truth and any(isinstance(setup, Study) for _, setup in chosen):
         raise InputError("hidden_report")
-    parts = [(tab, one) for tab, setup in chosen for one in _problems(setup, "means" in flags)]
+    problem_given = "means" in flags or "data" in flags
+    parts = [(tab, one) for tab, setup in chosen for one in _problems(setup, problem_given)]
     results = compute([spec for _, setup in parts for spec in setup.specs], jobs)
     sections: list[Section] = []
     for tab, setup in parts:
@@ -90,6 +130,8 @@ def _tabs(name: str, flags: dict[str, Any], jobs: int) -> _Built:
             sections += trace.at_times(setup, times, settings.hide_truth)
         else:
             sections += TABS[tab].report(setup, results, settings.hide_truth)
+    if settings.hide_truth:
+        sections = [conceal(section, Veil().hiding(TRUTH)) for section in sections]
     if name == "all":
         return "", sections, flags
     tidy = settings.setups[tabs[0]].to_flags(TABS[tabs[0]].defaults)
@@ -99,7 +141,7 @@ def _tabs(name: str, flags: dict[str, Any], jobs: int) -> _Built:
     return "", sections, tidy | {key: True for key in ("hide_truth", "ascii") if key in flags}
 
 
-def _problems(setup: Setup, means_given: bool) -> list[Setup]:
-    if means_given or not isinstance(setup, Study):
+def _problems(setup: Setup, problem_given: bool) -> list[Setup]:
+    if problem_given or not isinstance(setup, Study):
         return [setup]
     return [replace(setup, means=PRESETS[name]) for name in ("easy", "hard")]

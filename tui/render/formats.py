@@ -5,52 +5,86 @@ import io
 import json
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+
+import numpy as np
 
 from tui import __version__
 from tui.language.i18n import sentences, tr
 from tui.language.plain import displayed, inert
 from tui.render import tables
 from tui.render.text import text_of, wrap
-from tui.report.model import Record, Report, Section, Table
+from tui.report.model import Passage, Record, Report, Section, Table
 
 JSON_FORMAT = 1
+_TEXT_WIDTH = 80
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&#~$]|^[-+=]|(?:(?<=^\d)|(?<=^\d\d))[.)](?=\s)")
 
 
-def _title(section: Section) -> str:
+def section_title(section: Section) -> str:
     return section.title or tr(f"report.{section.report}")
 
 
-def _story(section: Section) -> list[str]:
-    return [line for p in section.story for line in ([p] if isinstance(p, str) else p.lines)]
+def passages(section: Section) -> list[Passage]:
+    return [Passage("paragraph", [p]) if isinstance(p, str) else p for p in section.story]
 
 
 def as_text(report: Report) -> str:
-    def paragraph(text: str) -> Iterator[str]:
-        return map(text_of, wrap(text, 80))
-
-    lines = [displayed(report.title), ""] if report.title else []
+    blocks = [[displayed(report.title)]] if report.title else []
     for section in report.sections:
-        lines.append(displayed(_title(section)))
-        lines += [row for text in _story(section) for row in paragraph(text)]
-        lines += [*[""] * bool(section.story), displayed("   ".join(section.facts)), ""]
-        for table in section.tables:
-            grid = tables.arrange(table)
-            lines += [text_of(line).rstrip() for line in (*grid.header, *grid.rows)] + [""]
-        lines += [*paragraph(sentences(section.notes)), "", ""]
-    lines[-1:] = [f"bandits-tui {__version__}", inert(report.command)]
-    return "\n".join(lines) + "\n"
+        title, facts = displayed(section_title(section)), displayed("   ".join(section.facts))
+        if section.story:
+            blocks += [[title], *map(_text_passage, passages(section)), [facts]]
+        else:
+            blocks.append([title, facts])
+        blocks += map(_text_table, section.tables)
+        blocks.append(_wrapped(sentences(section.notes)))
+    blocks.append([f"bandits-tui {__version__}", inert(report.command)])
+    return "\n\n".join("\n".join(block).rstrip() for block in blocks if any(block)) + "\n"
+
+
+def _wrapped(text: str, lead: str = "") -> list[str]:
+    """The first line starts with `lead`, and the others are indented as far."""
+    rows = map(text_of, wrap(text, _TEXT_WIDTH - len(lead)))
+    return [(" " * len(lead) if index else lead) + row for index, row in enumerate(rows)]
+
+
+def _text_passage(passage: Passage) -> list[str]:
+    if passage.kind == "formula":
+        return [f"    {displayed(line)}" for line in passage.lines]
+    lead = {"paragraph": "", "list": "- ", "speaker": "  "}[passage.kind]
+    rows = [row for line in passage.lines for row in _wrapped(line, lead)]
+    return [displayed(tr("file.speaker")), *rows] if passage.kind == "speaker" else rows
+
+
+def _text_table(table: Table) -> list[str]:
+    grid = tables.arrange(table)
+    return [text_of(line).rstrip() for line in (*grid.header, *grid.rows)]
 
 
 def as_markdown(report: Report) -> str:
     blocks = [f"# {_escaped(report.title)}"] if report.title else []
     for section in report.sections:
-        blocks += [f"## {_escaped(_title(section))}", *map(_escaped, _story(section))]
-        blocks += [_escaped("; ".join(section.facts)), *map(_markdown_table, section.tables)]
+        blocks.append(f"## {_escaped(section_title(section))}")
+        blocks += map(_markdown_passage, passages(section))
+        blocks.append(_escaped(tr("file.semicolon").join(section.facts)))
+        blocks += map(_markdown_table, section.tables)
         blocks.append(_escaped(sentences(section.notes)))
     blocks += [f"bandits-tui {__version__}", f"    {inert(report.command)}"]
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _markdown_passage(passage: Passage) -> str:
+    if passage.kind == "formula":
+        text = "\n".join(map(displayed, passage.lines))
+        fence = "```" + "`" * text.count("`")  # Longer than any run of backticks inside.
+        return f"{fence}\n{text}\n{fence}"
+    lines = [_escaped(line) for line in passage.lines]
+    if passage.kind == "list":
+        return "\n".join(f"- {line}" for line in lines)
+    if passage.kind == "speaker":
+        return "\n>\n".join(f"> {line}" for line in [f"**{tr('file.speaker')}**", *lines])
+    return "  \n".join(lines)
 
 
 def _markdown_table(table: Table) -> str:
@@ -78,14 +112,18 @@ def _records(report: Report) -> list[Record]:
 def as_csv(report: Report) -> str:
     records, out = _records(report), io.StringIO()
     columns = dict.fromkeys(key for record in records for key in record)
-    writer = csv.DictWriter(out, list(columns) or _EMPTY_HEADER, lineterminator="\n")
+    header = list(columns) or _EMPTY_HEADERS.get(report.name, ["report"])
+    writer = csv.DictWriter(out, header, lineterminator="\n")
     writer.writeheader()
     writer.writerows({key: _cell(value) for key, value in record.items()} for record in records)
     return out.getvalue()
 
 
-# Only the pulls can have no rows: when no arm is worse than another.
-_EMPTY_HEADER = ["problem", "policy", "arm", "mu", "gap", "pulls", "upper", "lower", "regret"]
+# The pulls have no rows when no arm is worse than another, and a lesson's slide has none.
+_EMPTY_HEADERS = {
+    "pulls": ["problem", "policy", "arm", "mu", "gap", "pulls", "upper", "lower", "regret"],
+    "lesson": ["report", "scene"],
+}
 
 
 def _cell(value: object) -> object:
@@ -98,18 +136,27 @@ def as_json(report: Report) -> str:
     document = {
         "format": JSON_FORMAT,
         "version": __version__,
+        "numpy": np.__version__,
         "command": inert(report.command),
         "report": report.name,
         "rows": _records(report),
-        "sections": [
-            {"title": _title(s), "text": _story(s), "facts": s.facts, "observations": s.notes}
-            for s in report.sections
-        ],
+        "sections": [_json_section(section) for section in report.sections],
     }
     return json.dumps(document, ensure_ascii=False, allow_nan=False, indent=1) + "\n"
 
 
-FORMATS: dict[str, Callable[[Report], str]] = {
+def _json_section(section: Section) -> dict[str, object]:
+    story = passages(section)
+    return {
+        "title": section_title(section),
+        "text": ["\n".join(part.lines) for part in story if part.kind != "speaker"],
+        "speaker_notes": ["\n".join(part.lines) for part in story if part.kind == "speaker"],
+        "facts": section.facts,
+        "observations": section.notes,
+    }
+
+
+TEXT_FORMS: dict[str, Callable[[Report], str]] = {
     "text": as_text,
     "md": as_markdown,
     "csv": as_csv,

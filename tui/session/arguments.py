@@ -26,7 +26,14 @@ _SHOWING = {
     "help": bool,
     "version": bool,
 }
-_REPORTING = {"format": str, "output": str, "force": bool, "jobs": str, "no_answers": bool}
+_REPORTING = {
+    "picture": str,
+    "format": str,
+    "output": str,
+    "force": bool,
+    "jobs": str,
+    "no_answers": bool,
+}
 _OF_TABS = {
     key: tab.defaults.declared()[key].setting.typed_as
     for tab in TABS.values()
@@ -38,7 +45,7 @@ _CHOICES = {
     "tab": tuple(TABS),
     "lang": i18n.LANGUAGES,
     "theme": THEMES,
-    "format": ("text", "md", "csv", "json"),
+    "format": ("text", "md", "csv", "json", "html", "png", "svg", "pdf"),
 }
 _NUMERIC = re.compile(r"[\d.,;\[\]%]|-[\d.]")
 

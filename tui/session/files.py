@@ -18,14 +18,15 @@ def check_free(path: Path, replace: bool) -> None:
         raise InputError("cannot_write", file=path, why=os.strerror(errno.ENOENT))
 
 
-def write(path: Path, text: str, replace: bool = False) -> None:
+def write(path: Path, content: str | bytes, replace: bool = False) -> None:
+    data = content.encode() if isinstance(content, str) else content
     try:
         if path.exists() and not path.is_file():  # A pipe or a device is written to, not replaced.
-            path.write_text(text, "utf-8")
+            path.write_bytes(data)
         elif replace:
-            _replace(path.resolve(), text)
+            _replace(path.resolve(), data)
         else:
-            _create(path, text)
+            _create(path, data)
     except OSError as error:
         raise InputError("cannot_write", file=path, why=describe(error)) from error
 
@@ -36,20 +37,20 @@ def unused(stem: str, suffix: str) -> Path:
     return Path(next(name for name in names if not os.path.lexists(name)))
 
 
-def _create(path: Path, text: str) -> None:
-    file = path.open("x", encoding="utf-8")
+def _create(path: Path, data: bytes) -> None:
+    file = path.open("xb")
     try:
         with file:
-            file.write(text)
+            file.write(data)
     except OSError:
         path.unlink()
         raise
 
 
-def _replace(path: Path, text: str) -> None:
+def _replace(path: Path, data: bytes) -> None:
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        draft.write_text(text, "utf-8")
+        draft.write_bytes(data)
         draft.replace(path)
     finally:
         with contextlib.suppress(OSError):

@@ -1,0 +1,103 @@
+"""A report as one HTML file, which needs nothing beside it and prints well."""
+
+import base64
+from collections.abc import Callable, Iterator
+from html import escape
+
+from tui import __version__
+from tui.language import i18n
+from tui.language.i18n import sentences, tr
+from tui.language.plain import displayed, inert
+from tui.render.formats import passages, section_title
+from tui.report.charts import Chart
+from tui.report.model import Column, Passage, Report, Section, Table
+
+_STYLE = """
+body { font: 11pt/1.5 system-ui, sans-serif; color: #111; background: #fff;
+       max-width: 48rem; margin: 2rem auto; padding: 0 1rem }
+h1 { font-size: 1.7em } h2 { font-size: 1.25em; margin: 1.8em 0 .4em }
+.facts, footer { color: #444; font-size: .9em }
+.wide { overflow-x: auto }
+table { border-collapse: collapse; margin: .8em 0; font-size: .88em;
+        font-variant-numeric: tabular-nums; border-block: 1.5px solid }
+th, td { padding: .15em .55em; text-align: right } td { white-space: nowrap }
+th { border-bottom: 1px solid; vertical-align: bottom }
+.left { text-align: left; white-space: normal }
+img { display: block; width: 100%; margin: .8em 0 }
+pre { margin-left: 2em; white-space: pre-wrap }
+aside { border-left: 3px solid #999; padding-left: 1em; color: #333; font-size: .92em }
+footer { margin-top: 2.5em; overflow-wrap: anywhere }
+@page { margin: 18mm }
+@media print {
+  body { max-width: none; margin: 0; padding: 0; font-size: 10pt }
+  .wide { overflow: visible } td { white-space: normal } img { width: 88% }
+  h1, h2, .facts { break-after: avoid } table, img, pre, aside { break-inside: avoid }
+}
+"""
+
+
+def as_html(report: Report, svg_of: Callable[[Chart], bytes]) -> str:
+    title = report.title or tr("file.title")
+    lines = [
+        "<!DOCTYPE html>",
+        f'<html lang="{"zh-CN" if i18n.language() == "zh" else "en"}">',
+        '<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        _element("title", title),
+        f"<style>{_STYLE}</style>",
+    ]
+    if report.title:
+        lines.append(_element("h1", report.title))
+    for section in report.sections:
+        lines += ["<section>", *_section(section, svg_of), "</section>"]
+    command = escape(inert(report.command))
+    lines += [f"<footer>bandits-tui {__version__}<br><code>{command}</code></footer>", "</html>"]
+    return "\n".join(lines) + "\n"
+
+
+def _safe(text: str) -> str:
+    return escape(displayed(text))
+
+
+def _element(tag: str, text: str, style: str = "") -> str:
+    opening = f'{tag} class="{style}"' if style else tag
+    return f"<{opening}>{_safe(text)}</{tag}>"
+
+
+def _section(section: Section, svg_of: Callable[[Chart], bytes]) -> Iterator[str]:
+    yield _element("h2", section_title(section))
+    yield from map(_passage, passages(section))
+    if section.facts:
+        yield _element("p", tr("file.semicolon").join(section.facts), "facts")
+    yield from map(_table, section.tables)
+    if section.notes:
+        yield _element("p", sentences(section.notes))
+    for chart in section.charts:
+        # As an image, since the ids inside several inline SVGs would clash.
+        data = base64.b64encode(svg_of(chart)).decode()
+        yield f'<img alt="{_safe(chart.title)}" src="data:image/svg+xml;base64,{data}">'
+
+
+def _passage(passage: Passage) -> str:
+    lines = [_safe(line) for line in passage.lines]
+    match passage.kind:
+        case "list":
+            return "<ul>" + "".join(f"<li>{line}</li>" for line in lines) + "</ul>"
+        case "formula":
+            return "<pre>" + "\n".join(lines) + "</pre>"
+        case "speaker":
+            return f"<aside>{_element('b', tr('file.speaker'))}<br>{'<br>'.join(lines)}</aside>"
+    return f"<p>{'<br>'.join(lines)}</p>"
+
+
+def _table(table: Table) -> str:
+    def cell(tag: str, text: str, column: Column) -> str:
+        return _element(tag, text.replace("\n", " "), "left" if column.left else "")
+
+    header = "".join(cell("th", column.header, column) for column in table)
+    rows = [
+        "<tr>" + "".join(cell("td", column.cells[row], column) for column in table) + "</tr>"
+        for row in range(len(table[0].cells))
+    ]
+    body = "\n".join(rows)
+    return f'<div class="wide"><table><thead><tr>{header}</tr></thead>\n{body}</table></div>'

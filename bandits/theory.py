@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 
 from bandits import limits
 from bandits.arrays import Bools, Floats
-from bandits.problems.problem import Problem
 
 
 def hoeffding_bound(n: int, u: float) -> float:
@@ -56,6 +55,21 @@ def binomial_tail(n: int, mu: float, u: float) -> float:
     return min(1.0, float(pmf[deviates(len(pmf) - 1, mu, u)].sum()))
 
 
+def gaussian_tail(n: int, u: float, sigma: float) -> float:
+    """The exact P(|μ̂ − μ| ≥ u) for the mean of n rewards from N(μ, σ²)."""
+    return math.erfc(u * math.sqrt(n / 2) / sigma)
+
+
+def gaussian_tail_bound(n: int, u: float, sigma: float) -> float:
+    """2·exp(−n·u² / (2σ²)) bounds that. At σ = ½ it is Hoeffding's bound."""
+    return 2 * math.exp(-n * (u / sigma) ** 2 / 2)
+
+
+def gaussian_kl(p: float, q: float, sigma: float) -> float:
+    """The divergence between N(p, σ²) and N(q, σ²): Δ² / (2σ²)."""
+    return ((p - q) / sigma) ** 2 / 2
+
+
 def bernoulli_kl(p: ArrayLike, q: ArrayLike) -> Any:
     """kl(p, q) = p·ln(p/q) + (1−p)·ln((1−p)/(1−q)) in nats: a float, or an array for arrays."""
     a, b = np.broadcast_arrays(np.asarray(p, float), np.asarray(q, float))
@@ -84,16 +98,16 @@ def ucb1_pull_bound(gap: float, horizon: int) -> float:
 
 
 def lai_robbins_pulls(mu: float, best: float, horizon: int) -> float:
-    """ln T / kl(μ, μ*): a worse arm's fewest pulls as T → ∞, and no floor at a finite T."""
+    """ln T / kl(μ, μ*): the fewest pulls of a worse arm by a consistent policy, as T → ∞."""
     kl, log = float(bernoulli_kl(mu, best)), _log_horizon(horizon)
     return log / kl if kl else math.inf
 
 
 def lai_robbins_constant(means: Iterable[float]) -> float:
-    """Σ Δ / kl(μ, μ*) over the worse arms: the least regret per unit of ln T, as T → ∞."""
-    problem = Problem(means)
-    kl = bernoulli_kl(problem.means, max(problem.means))
-    return float((problem.gaps[kl > 0] / kl[kl > 0]).sum())
+    """Σ Δ / kl(μ, μ*) over the worse arms: that bound on regret, per unit of ln T."""
+    mu = np.array(limits.means(means, 0, 1))
+    gaps, kl = mu.max() - mu, bernoulli_kl(mu, mu.max())
+    return float((gaps[kl > 0] / kl[kl > 0]).sum())
 
 
 def _log_horizon(horizon: int) -> float:

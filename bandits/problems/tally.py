@@ -1,0 +1,57 @@
+"""What runs have won and lost. One run and a whole table both add it up here, to the same bit."""
+
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bandits.arrays import Floats, Ints
+
+Amount = TypeVar("Amount")
+
+
+class Tally(NamedTuple, Generic[Amount]):
+    """Totals over the pulls so far: numbers for one run, and arrays for several."""
+
+    regret: Amount
+    """Pseudo-regret: at each pull, the best mean less that of the arm pulled."""
+    reward: Amount
+    best_pulls: Amount
+    """The pulls that went to an arm that was best at the time."""
+    even: Amount
+    """What an even split of the pulls between the arms would earn on average."""
+
+
+def gaps_of(means: Floats) -> Floats:
+    """Δ = μ* − μ: (..., arms) -> (..., arms)."""
+    return np.asarray(means.max(axis=-1, keepdims=True) - means)
+
+
+def over_arms(values: NDArray[Any]) -> Floats:
+    """(..., arms) -> (...): sums whose rounding does not depend on how the array is stored."""
+    return np.asarray(np.ascontiguousarray(values).sum(axis=-1))
+
+
+def of_counts(means: Floats, counts: Floats, sums: Floats) -> Tally[Floats]:
+    """The tally where means stay put, so that regret is Σ Δ·N. The arrays are (..., arms)."""
+    gaps = gaps_of(means)
+    even = counts.sum(axis=-1) * over_arms(means) / means.shape[-1]
+    return Tally(over_arms(counts * gaps), over_arms(sums), over_arms(counts * (gaps == 0)), even)
+
+
+def extended(ledger: Floats, means: Floats, arms: Ints) -> Floats:
+    """Where means move, regret, best pulls and the even split are added up pull by pull.
+
+    `ledger` is those three so far, (3, ...). `arms` are the next pulls, (steps, ...), and `means`
+    those in force at each, (steps, ..., arms). The result is the ledger after the last.
+    """
+    pulled = np.take_along_axis(means, arms[..., None], axis=-1)[..., 0]
+    gap = means.max(axis=-1) - pulled
+    entries = np.stack([gap, gap == 0, over_arms(means) / means.shape[-1]], axis=1)
+    # A running sum rounds alike however the pulls are cut into stretches, as `sum` does not.
+    return np.array(np.concatenate([ledger[None], entries]).cumsum(axis=0)[-1])
+
+
+def of_ledger(ledger: Floats, sums: Floats) -> Tally[Floats]:
+    regret, best_pulls, even = ledger
+    return Tally(regret, over_arms(sums), best_pulls, even)

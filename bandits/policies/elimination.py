@@ -1,0 +1,83 @@
+"""Policies that pull the arms in turn, and give some up for good."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandits import limits
+from bandits.arrays import Bools, Floats, Ints
+from bandits.policies.contract import (
+    Memory,
+    MemoryPolicy,
+    Policy,
+    Seen,
+    Time,
+    Why,
+    check_parameter,
+    check_whole_parameter,
+)
+
+
+@dataclass(frozen=True)
+class ExploreThenCommit(Policy):
+    """Pull the arms in turn, m times each, then keep to the one that was best.
+
+    Lattimore and Szepesvári (2020), chapter 6.
+    """
+
+    m: int = 100
+
+    def __post_init__(self) -> None:
+        check_whole_parameter(self, "m", 1, limits.MAX_HORIZON)
+
+    def scores(self, counts: Floats, sums: Floats, t: Time, noise: Floats) -> Floats:
+        committed = np.where(self._out(counts), -np.inf, sums / counts)
+        return np.where(self._exploring(counts), -counts, committed)
+
+    def why(self, seen: Seen, noise: Floats) -> Why:
+        if self._exploring(seen.counts).all():
+            return Why("turn")
+        return Why("commit", {"out": self._out(seen.counts)})
+
+    def _exploring(self, counts: Floats) -> Bools:
+        return np.asarray(counts.min(axis=-1, keepdims=True) < self.m)
+
+    def _out(self, counts: Floats) -> Bools:
+        # The counts remember the commitment: no other arm is ever pulled more than m times.
+        return np.asarray(counts < counts.max(axis=-1, keepdims=True))
+
+
+@dataclass(frozen=True)
+class SuccessiveElimination(MemoryPolicy):
+    """Pull the surviving arms in turn, and after each full turn drop the hopeless ones.
+
+    With w = sqrt(c·ln t / N), those are the arms whose μ̂ + w is below the highest μ̂ − w.
+    After Even-Dar, Mannor and Mansour (2006).
+    """
+
+    c: float = 2.0
+    warm_up = True
+
+    def __post_init__(self) -> None:
+        check_parameter(self, "c")
+
+    def start(self, runs: Ints, arms: int, seed: int) -> Memory:
+        return {"out": np.zeros((len(runs), arms), bool, order="F")}
+
+    def choose(self, seen: Seen, noise: Floats) -> Floats:
+        return np.where(seen.memory["out"], -np.inf, -seen.counts)
+
+    def update(self, seen: Seen, arm: Ints, reward: Floats) -> None:
+        out, pulled = seen.memory["out"], (np.arange(len(arm)), arm)
+        fewest = np.where(out, np.inf, seen.counts).min(axis=-1)
+        turn_ends = (seen.counts[pulled] == fewest) & ~out[pulled]
+        if turn_ends.any():
+            mean, width = seen.sums / seen.counts, self._width(seen)
+            bar = np.where(out, -np.inf, mean - width).max(axis=-1, keepdims=True)
+            out |= turn_ends[:, None] & (mean + width < bar)
+
+    def why(self, seen: Seen, noise: Floats) -> Why:
+        return Why("turn", {"out": seen.memory["out"], "width": self._width(seen)})
+
+    def _width(self, seen: Seen) -> Floats:
+        return np.asarray(np.sqrt(self.c * np.log(seen.t) / seen.counts))

@@ -1,0 +1,126 @@
+"""Why a policy chooses as it does at one pull."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bandits.arrays import Floats
+from bandits.policies.catalogue import NAMES, is_built_in
+from bandits.policies.checks import checked
+from bandits.policies.choosing import highest, warm_up_arms
+from bandits.policies.contract import IndexPolicy, Kind, Policy, Seen, Why, empirical_means
+from bandits.policies.plain import Plain
+from bandits.run.history import History
+
+_UNCERTAINTIES = "bonus", "width", "sd"
+"""The terms that are infinite for an arm that the warm-up has still to try."""
+
+
+@dataclass(frozen=True, eq=False)
+class Decision:
+    """The numbers that choose pull `t`. The arrays have one entry an arm."""
+
+    t: int
+    counts: Floats
+    sums: Floats
+    scores: Floats
+    """Infinite for an arm that the policy's warm-up has still to try."""
+    bonus: Floats | None
+    """None unless the scores are an index: an estimate plus this."""
+    noise: Floats
+    """The policy's own uniforms for this pull."""
+    warming_up: bool
+    arm: int
+    """The arm that the policy pulls next."""
+    rule: str
+    """The name of the formula."""
+    kind: Kind
+    """What kind of thing the scores are."""
+    terms: Mapping[str, Floats]
+    """The named numbers behind each arm's score."""
+    values: Mapping[str, float]
+    """The named numbers that all arms share."""
+
+    @property
+    def means(self) -> Floats:
+        return empirical_means(self.counts, self.sums)
+
+    @property
+    def estimates(self) -> Floats:
+        """What the policy takes each arm's mean to be."""
+        return self.terms.get("estimate", self.means)
+
+    @property
+    def tied(self) -> tuple[int, ...]:
+        """The other arms with the very same score."""
+        level = np.flatnonzero(self.scores == self.scores[self.arm]).tolist()
+        return tuple(arm for arm in level if arm != self.arm)
+
+    @property
+    def explores(self) -> bool:
+        """Whether a coin, and not the estimates, picked the arm."""
+        if self.warming_up or "epsilon" not in self.values:
+            return False
+        return self.values["coin"] < self.values["epsilon"]
+
+
+def decide(history: History, done: int) -> Decision:
+    policy, noise = history.policy, history.pages.noise_after(done)
+    seen = history.mind.seen(done)
+    untried = warm_up_arms(policy, seen.counts)
+    waiting = (seen.counts[0] == 0) & bool(policy.warm_up)
+    # A policy with a warm-up never meets N = 0 or t = 1. Stand-ins do, and are then replaced.
+    asked = seen
+    if untried is not None:
+        asked = replace(seen, counts=seen.counts + waiting, t=max(seen.t, 2))
+    scores = np.where(waiting, np.inf, history.mind.scores(asked, noise))
+    arm = int((highest(scores, seen.t, history.tie_keys) if untried is None else untried)[0])
+    rule, why = _reasons(policy, asked, noise)
+    terms = {name: np.array(term[0], float) for name, term in why.terms.items()}
+    values = {name: float(np.ravel(value)[0]) for name, value in why.values.items()}
+    if "epsilon" in values:
+        estimates = terms.get("estimate", empirical_means(seen.counts, seen.sums)[0])
+        terms["chance"] = _chances(estimates, values["epsilon"], history.tie_keys is not None)
+    for name in terms.keys() & _UNCERTAINTIES:
+        terms[name][waiting] = np.inf
+    if "chance" in terms and untried is not None:
+        terms["chance"] = np.asarray(np.arange(len(waiting)) == arm, float)
+    return Decision(
+        t=seen.t,
+        counts=seen.counts[0].copy(),
+        sums=seen.sums[0].copy(),
+        scores=scores[0],
+        bonus=terms.get("bonus"),
+        noise=noise[0].copy(),
+        warming_up=untried is not None,
+        arm=arm,
+        rule=rule,
+        kind=why.kind,
+        terms=terms,
+        values=values,
+    )
+
+
+def _reasons(policy: Policy, seen: Seen, noise: Floats) -> tuple[str, Why]:
+    """A subclass may have changed any formula, so no more is said of it than is sure."""
+    if is_built_in(policy):
+        return NAMES[type(policy)], policy.why(seen, noise)
+    if isinstance(policy, Plain):
+        return "own_plain", Why("choice")
+    if not isinstance(policy, IndexPolicy):
+        return "own", Why("score")
+    terms = {"bonus": checked(policy, policy.bonus, seen.counts, seen.sums, seen.t)}
+    if type(policy).scores is not IndexPolicy.scores:
+        return "own", Why("score", terms)
+    return "own_index", Why("index", terms)
+
+
+def _chances(estimates: Floats, epsilon: float, random_ties: bool) -> Floats:
+    """Each arm's chance under an ε policy, before its coin is thrown."""
+    greedy = np.flatnonzero(estimates == estimates.max())
+    if not random_ties:
+        greedy = greedy[:1]
+    chances = np.full(len(estimates), epsilon / len(estimates))
+    chances[greedy] += (1 - epsilon) / len(greedy)
+    return chances

@@ -1,0 +1,96 @@
+"""A run's course over time, noted at a few thousand marks so that drawing it costs little."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from bandits import limits
+from bandits.arrays import Floats, Ints
+from bandits.problems import tally
+from bandits.problems.problem import Problem
+from bandits.run.pages import Pages
+from bandits.run.record import Record
+
+MOST_POINTS = 512
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """A run after each of the pulls `t`. The last three are (times, arms)."""
+
+    t: Ints
+    regret: Floats
+    reward: Floats
+    counts: Floats
+    scores: Floats
+    """Those that choose the next pull; NaN during the warm-up."""
+    true_means: Floats
+
+
+def mark_number(t: int) -> int:
+    """Which mark is the last up to t. The marks are the numbers with nine significant bits."""
+    shift = _shift(t)
+    return shift * MOST_POINTS // 2 + (t >> shift)
+
+
+def next_mark(t: int) -> int:
+    shift = _shift(t)
+    return ((t >> shift) + 1) << shift
+
+
+def _shift(t: int) -> int:
+    return (t // MOST_POINTS).bit_length()
+
+
+@cache
+def _marks() -> Ints:
+    marks = [0]
+    while marks[-1] < limits.MAX_STEPS:
+        marks.append(next_mark(marks[-1]))
+    return np.array(marks)
+
+
+class Marks:
+    def __init__(self, problem: Problem, pages: Pages, record: Record) -> None:
+        self._moving, self._pages, self._record = problem.moving, pages, record
+        size = mark_number(limits.MAX_STEPS) + 2  # The last row is for the present.
+        self._by_arm = np.empty((size, 4, problem.arms))
+        self._regret = np.empty(size)
+
+    def note(self, scores: Floats | None) -> None:
+        """Note the end of the record, if it is at a mark. These scores choose the next pull."""
+        t = self._record.length
+        if t % (1 << _shift(t)) == 0:
+            self._write(mark_number(t), t, scores)
+
+    def trace(self, t: int, scores: Floats | None, points: int, log: bool) -> Trace:
+        """At most `points` earlier times, and then t, at which the scores are these."""
+        earlier = _marks()[: _marks().searchsorted(t)]
+        # Strides are powers of two, so that most of the times stay put as t grows.
+        if log:
+            spaced = np.arange(0, len(earlier), _stride(len(earlier), max(1, points // 2)))
+            first = np.unique(np.geomspace(1, MOST_POINTS, points // 2).astype(int))
+            chosen = np.union1d(first[first < len(earlier)], spaced)
+        else:
+            chosen = np.flatnonzero(earlier % _stride(t, points) == 0)
+        self._write(-1, t, scores)
+        rows = np.append(chosen, -1)
+        counts, sums, scored, means = self._by_arm[rows].swapaxes(0, 1)
+        regret = self._regret[rows] if self._moving else tally.of_counts(means, counts, sums).regret
+        times = np.append(earlier[chosen], t)
+        return Trace(times, regret, tally.over_arms(sums), counts, scored, means)
+
+    def _write(self, row: int, t: int, scores: Floats | None) -> None:
+        values = self._by_arm[row]
+        values[0], values[1] = self._record.totals(t)
+        values[2] = np.nan if scores is None else scores
+        if self._moving:
+            values[3], self._regret[row] = self._pages.means(t, t + 1), self._record.ledger(t)[0]
+        else:
+            values[3] = self._pages.first_means
+
+
+def _stride(length: int, points: int) -> int:
+    """The least power of two that covers `length` in `points` strides."""
+    return 1 << (max(0, length - 1) // points).bit_length()

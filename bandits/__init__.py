@@ -1,25 +1,36 @@
-"""Bernoulli bandits: policies, one steppable run, a fast exact engine, and the theory.
+"""Multi-armed bandits: problems, policies, one steppable run, a fast exact engine, and theory.
 
 The names in `__all__` are the public interface. The submodules are private to the project.
 """
 
-from bandits.engine.batch import simulate
-from bandits.policies.catalogue import (
-    decaying_epsilon_greedy,
-    epsilon_greedy,
-    explore_then_commit,
-    kl_ucb,
-    moss,
-    optimistic_greedy,
-    thompson,
-    ucb1,
-    ucb1_tuned,
-    ucb_v,
-)
-from bandits.policies.checks import PolicyError
-from bandits.policies.contract import IndexPolicy, Policy
-from bandits.problems.problem import DEFAULT_MEANS, PRESETS, empirical_means
-from bandits.run.run import Decision, Run
+from bandits.engine.simulate import simulate
+from bandits.policies.chance import Exp3 as exp3
+from bandits.policies.chance import Gradient as gradient
+from bandits.policies.chance import Softmax as softmax
+from bandits.policies.chance import Uniform as uniform
+from bandits.policies.contract import IndexPolicy, Policy, empirical_means
+from bandits.policies.elimination import ExploreThenCommit as explore_then_commit
+from bandits.policies.elimination import SuccessiveElimination as successive_elimination
+from bandits.policies.faults import PolicyError
+from bandits.policies.forgetting import DiscountedUCB as discounted_ucb
+from bandits.policies.forgetting import SlidingWindowUCB as sliding_window_ucb
+from bandits.policies.greedy import ActionValue as action_value
+from bandits.policies.greedy import DecayingEpsilonGreedy as decaying_epsilon_greedy
+from bandits.policies.greedy import EpsilonGreedy as epsilon_greedy
+from bandits.policies.greedy import Greedy as greedy
+from bandits.policies.greedy import OptimisticGreedy as optimistic_greedy
+from bandits.policies.kl_ucb import KLUCB as kl_ucb
+from bandits.policies.thompson import Thompson as thompson
+from bandits.policies.ucb import MOSS as moss
+from bandits.policies.ucb import UCB1 as ucb1
+from bandits.policies.ucb import UCBV as ucb_v
+from bandits.policies.ucb import UCB1Tuned as ucb1_tuned
+from bandits.problems.laws import Bernoulli, Beta, Gaussian
+from bandits.problems.presets import DEFAULT_MEANS, PRESETS, PROBLEMS
+from bandits.problems.problem import Problem
+from bandits.run.decision import Decision
+from bandits.run.parting import first_difference
+from bandits.run.run import Run
 from bandits.text import pad
 from bandits.theory import (
     bernoulli_kl,
@@ -34,17 +45,28 @@ from bandits.theory import (
 __all__ = [
     "DEFAULT_MEANS",
     "PRESETS",
+    "PROBLEMS",
+    "Bernoulli",
+    "Beta",
     "Decision",
+    "Gaussian",
     "IndexPolicy",
     "Policy",
     "PolicyError",
+    "Problem",
     "Run",
+    "action_value",
     "bernoulli_kl",
     "binomial_tail",
     "decaying_epsilon_greedy",
+    "discounted_ucb",
     "empirical_means",
     "epsilon_greedy",
+    "exp3",
     "explore_then_commit",
+    "first_difference",
+    "gradient",
+    "greedy",
     "hoeffding_bound",
     "hoeffding_half_width",
     "kl_ucb",
@@ -54,9 +76,13 @@ __all__ = [
     "optimistic_greedy",
     "pad",
     "simulate",
+    "sliding_window_ucb",
+    "softmax",
+    "successive_elimination",
     "thompson",
     "ucb1",
     "ucb1_pull_bound",
     "ucb1_tuned",
     "ucb_v",
+    "uniform",
 ]

@@ -1,21 +1,30 @@
-"""Whole simulations: split the work into blocks, and record every run at each checkpoint."""
+"""Many runs of several cases, split into blocks that go from checkpoint to checkpoint together."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from typing import TypedDict
+from collections.abc import Callable, Hashable, Iterator, Sequence
 
 import numpy as np
 
-from bandits import limits
 from bandits.arrays import Floats, Ints
 from bandits.engine.block import Block
 from bandits.engine.fast.pool import Pool
-from bandits.engine.lanes import Case
-from bandits.policies.checks import check_policy
-from bandits.policies.contract import Policy, is_built_in
-from bandits.problems.problem import Problem
+from bandits.engine.lanes import Case, parameters
+from bandits.limits import check_sizes as check_sizes
+from bandits.policies.catalogue import is_built_in
+from bandits.policies.choosing import start_memory
+from bandits.policies.contract import MemoryPolicy
+from bandits.policies.plain import Plain
+from bandits.problems.tally import Tally
 
-_BLOCK_LANES, _BLOCK_SCORES, _BLOCK_RUNS = 4096, 2**16, 1024
+Watcher = Callable[[int, int, Tally[Floats]], None]
+"""Is given a case, a place i in the times, and some runs' tallies: (times, runs).
+
+The first row is for the time before times[i], and the others for times[i], times[i + 1] ….
+"""
+
+_BLOCK_LANES, _BLOCK_SCORES, _BLOCK_RUNS, _BLOCK_BYTES = 4096, 2**16, 1024, 2**27
+_WATCHED_FLOATS = 2**16
+_RUN_BYTES, _PLAYER_BYTES = 400, 4000
 
 
 class Batch:
@@ -23,89 +32,84 @@ class Batch:
 
     def __init__(self, cases: Sequence[Case], seed: int, runs: range) -> None:
         self._cases, self._seed, self._runs = cases, seed, runs
-        self._plan = list(_split(cases, runs))
+        self._plan = list(split(cases, runs))
         self._blocks: list[Block] = []
         self._pool = Pool()
         self.t = 0
 
-    def advance(self, stop: int) -> Iterator[float]:
-        """Go on to pull `stop`, yielding the mean t of all runs at short intervals."""
-        reached = float(self.t)
+    def advance(self, times: Sequence[int], watcher: Watcher | None = None) -> Iterator[float]:
+        """Go on to the last of these rising times, yielding the runs' mean t at short intervals.
+
+        A watcher is shown every run's tally at every one of the times.
+        """
+        reached, stop = float(self.t), times[-1]
         for index, (members, runs) in enumerate(self._plan):
             if index == len(self._blocks):  # Making a block takes time, so it waits its turn.
                 cases = [self._cases[member] for member in members]
                 self._blocks.append(Block(cases, self._seed, runs, self._pool))
+            block = self._blocks[index]
             share = len(members) * len(runs) / (len(self._cases) * len(self._runs))
-            for t in self._blocks[index].advance(stop):
+            for t in watched(block, members, times, watcher) if watcher else block.advance(stop):
                 yield reached + share * (t - self.t)
             reached += share * (stop - self.t)
         self.t = stop
 
-    def counts(self, case: int) -> Iterator[Ints]:
-        """(runs, arms): one case's pulls so far, a block of runs at a time and in their order."""
+    def results(self, case: int) -> Iterator[tuple[Tally[Floats], Ints, Floats]]:
+        """One case's tally, counts and first means, a block of runs at a time and in order."""
         for (members, _), block in zip(self._plan, self._blocks, strict=True):
             if case in members:
-                yield block.counts(members.index(case))
+                yield block.results(members.index(case))
 
 
-def _split(cases: Sequence[Case], runs: range) -> Iterator[tuple[list[int], range]]:
+def watched(
+    block: Block, members: Sequence[int], times: Sequence[int], watcher: Watcher
+) -> Iterator[float]:
+    """Take a block through the times, and show the watcher its tallies, many times at once."""
+    yield from block.advance(block.t)
+    size = max(1, _WATCHED_FLOATS // len(block.lanes))
+    for first in range(0, len(times), size):
+        tallies = [block.lanes.tally()]
+        for stop in times[first : first + size]:
+            yield from block.advance(stop)
+            tallies.append(block.lanes.tally())
+        by_case = np.split(np.array(tallies).swapaxes(0, 1), len(members), axis=-1)
+        for member, values in zip(members, by_case, strict=True):
+            watcher(member, first, Tally(*values))
+
+
+def split(cases: Sequence[Case], runs: range) -> Iterator[tuple[list[int], range]]:
     """Cases that can be scored in one call go together, in blocks that fit the cache."""
     kinds: dict[Hashable, list[int]] = defaultdict(list)
-    for index, (policy, problem) in enumerate(cases):
-        kinds[_kind(policy, problem.arms) or index, problem.arms].append(index)
+    for index, case in enumerate(cases):
+        kinds[kind(case) or index].append(index)
     for members in kinds.values():
-        lanes = min(_BLOCK_LANES, _BLOCK_SCORES // cases[members[0]][1].arms)
+        case = cases[members[0]]
+        by_memory = _BLOCK_BYTES // run_bytes(case)
+        lanes = min(_BLOCK_LANES, _BLOCK_SCORES // case.problem.arms, by_memory)
         size = max(1, min(_BLOCK_RUNS, lanes // len(members)))
         for first in range(0, len(runs), size):
             yield members, runs[first : first + size]
 
 
-def _kind(policy: Policy, arms: int) -> Hashable:
-    """Equal for policies that can share a block; None for one that needs its own."""
+def kind(case: Case) -> Hashable:
+    """Equal for cases that can share a block; None for one that needs its own."""
+    policy, problem, ties = case
     if not is_built_in(policy):
         return None
-    return policy if policy.draws(arms) else type(policy)
+    luck = (problem.law, problem.arms) if problem.fixed else problem
+    if isinstance(policy, MemoryPolicy):
+        absent = tuple(value is None for value in parameters(policy).values())
+        return type(policy), absent, run_bytes(case), luck, ties
+    # Looking ahead finds each run's explorations once, so they must be the same in every case.
+    return policy if policy.draws(problem.arms) else type(policy), luck, ties
 
 
-def check_sizes(horizon: object, runs: object, seed: object) -> tuple[int, int, int]:
-    """The three as ints, or `ValueError` if one is past its limit."""
-    horizon = limits.whole("horizon", horizon, 1, limits.MAX_HORIZON)
-    runs = limits.whole("runs", runs, 1, limits.MAX_RUNS)
-    limits.whole("pulls", horizon * runs, 1, limits.MAX_PULLS)
-    return horizon, runs, limits.whole("seed", seed, 0, limits.MAX_SEED)
-
-
-class Simulation(TypedDict):
-    regret: Floats
-    """(runs, checkpoints): pseudo-regret Σ Δ·N."""
-    counts: Ints
-    """(runs, arms): the pulls of each arm at the horizon."""
-
-
-def simulate(
-    policy: Policy,
-    means: Iterable[float],
-    T: int,
-    n_runs: int,
-    seed: int,
-    checkpoints: Iterable[int] | None = None,
-) -> Simulation:
-    """Run a policy `n_runs` times for `T` pulls. Run r equals `Run(policy, means, seed, r)`.
-
-    `regret` has one column for each checkpoint, in the order given; by default one, at `T`.
-    """
-    problem = Problem(means)
-    horizon, runs, seed = check_sizes(T, n_runs, seed)
-    given = [horizon] if checkpoints is None else checkpoints
-    stops = np.array([limits.whole("checkpoint", t, 0, horizon) for t in given], int)
-    check_policy(policy)
-    cases = [(policy, problem)]
-    regret, counts = np.zeros((runs, len(stops))), np.zeros((runs, problem.arms), np.int64)
-    for _, some in _split(cases, range(runs)):  # Nobody watches, so each block runs to its end.
-        block, rows = Block(cases, seed, some), slice(some.start, some.stop)
-        for stop in sorted({*stops.tolist(), horizon} - {0}):
-            for _t in block.advance(stop):
-                pass
-            counts[rows] = block.counts(0)
-            regret[rows, stops == stop] = problem.regret(counts[rows])[:, None]
-    return {"regret": regret, "counts": counts}
+def run_bytes(case: Case) -> int:
+    """About how much memory one run takes between checkpoints."""
+    policy, problem, _ = case
+    if isinstance(policy, Plain):
+        memory = _PLAYER_BYTES
+    else:
+        arrays = start_memory(policy, np.array([0]), problem.arms, 0)
+        memory = sum(array.nbytes for array in arrays.values())
+    return _RUN_BYTES + 4 * 8 * problem.arms + memory

@@ -3,10 +3,11 @@
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
-from bandits.arrays import Ints
+from bandits.arrays import Floats, Ints
 from bandits.engine import lockstep
 from bandits.engine.fast.hurdles import HURDLES
 from bandits.engine.fast.lookahead import LookAhead
@@ -15,10 +16,21 @@ from bandits.engine.fast.rehearsal import Rehearsal
 from bandits.engine.fast.window import Window
 from bandits.engine.lanes import Case, Lanes
 from bandits.engine.luck import Luck
-from bandits.policies.contract import is_built_in
+from bandits.policies.catalogue import is_built_in
+from bandits.policies.checks import draws_of
+from bandits.policies.contract import MemoryPolicy
+from bandits.problems.laws import BERNOULLI
+from bandits.problems.tally import Tally
 
 _LOCKSTEP_SECONDS, _LOCKSTEP_FLOATS = 0.01, 2**18
 _FIRST_TRIAL, _LONGEST_TRIAL, _PATIENCE = 400, 512, 12
+
+
+def _skips(case: Case) -> bool:
+    """Whether a window can take this case's pulls faster than one at a time."""
+    policy, problem, _ = case
+    stateless = is_built_in(policy) and not isinstance(policy, MemoryPolicy)
+    return stateless and problem.fixed and problem.law == BERNOULLI
 
 
 class Block:
@@ -31,15 +43,23 @@ class Block:
     def __init__(
         self, cases: Sequence[Case], seed: int, runs: range, pool: Pool | None = None
     ) -> None:
-        policy, problem = cases[0]
-        self.lanes = Lanes.start(cases, len(runs))
+        policy, problem, _ = cases[0]
         self.t = 0
-        self._luck = Luck(seed, runs, policy.draws(problem.arms), pool)
+        self._cases = cases
+        self._luck = Luck(problem, seed, runs, draws_of(policy, problem.arms), pool)
         self._window: type[Window] = LookAhead if type(policy) in HURDLES else Rehearsal
-        self._longest = max(1, self._window.longest(self.lanes, self._luck))
-        self._lockstep_until = _FIRST_TRIAL + problem.arms if is_built_in(policy) else float("inf")
+        self._lockstep_until = _FIRST_TRIAL + problem.arms if _skips(cases[0]) else float("inf")
         self._paces: deque[float] = deque(maxlen=8)
         self._span = 0
+
+    @cached_property
+    def lanes(self) -> Lanes:
+        """Made late, since drawing the means needs the streams that `advance` seeds bit by bit."""
+        return Lanes.start(self._cases, self._luck)
+
+    @cached_property
+    def _longest(self) -> int:
+        return max(1, self._window.longest(self.lanes, self._luck))
 
     def advance(self, stop: int) -> Iterator[float]:
         """Go on to pull `stop`, yielding the lanes' mean t at short intervals."""
@@ -52,10 +72,11 @@ class Block:
             else:
                 yield from self._look_ahead(stop - self.t)
 
-    def counts(self, case: int) -> Ints:
-        """(runs, arms): one case's pulls so far."""
-        runs = self._luck.runs
-        return self.lanes.counts[case * runs :][:runs].astype(np.int64)
+    def results(self, case: int) -> tuple[Tally[Floats], Ints, Floats]:
+        """One case's tally so far, and (runs, arms) of its counts and its first means."""
+        lanes, own = self.lanes, slice(case * self._luck.runs, (case + 1) * self._luck.runs)
+        tally = Tally(*(np.array(values[own]) for values in lanes.tally()))
+        return tally, lanes.counts[own].astype(np.int64), lanes.means[own]
 
     @property
     def _step_seconds(self) -> float:
@@ -64,7 +85,8 @@ class Block:
 
     def _lockstep(self, most: int) -> None:
         by_time = int(_LOCKSTEP_SECONDS / self._step_seconds)
-        by_memory = _LOCKSTEP_FLOATS // (len(self.lanes) * (1 + self._luck.width))
+        moving = 0 if self.lanes.ledger is None else self.lanes.counts.shape[1]
+        by_memory = _LOCKSTEP_FLOATS // (len(self.lanes) * (1 + self._luck.width + moving))
         steps = max(1, min(most, by_time, by_memory))
         began = time.perf_counter()
         lockstep.advance(self.lanes, self.t, steps, self._luck)

@@ -1,18 +1,28 @@
 """The state of many runs. A lane is one run of one policy on one problem."""
 
-import copy
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, fields, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bandits import streams
 from bandits.arrays import Floats, Ints
-from bandits.policies.contract import Policy, is_built_in
-from bandits.problems.problem import Problem
+from bandits.engine.luck import Luck
+from bandits.policies.catalogue import is_built_in
+from bandits.policies.choosing import start_memory
+from bandits.policies.contract import Memory, Policy, Settings
+from bandits.problems import tally, truth
+from bandits.problems.problem import Problem, Ties
+from bandits.problems.tally import Tally
 
-Case = tuple[Policy, Problem]
+
+class Case(NamedTuple):
+    policy: Policy
+    """As `checks.prepare` gives it."""
+    problem: Problem
+    ties: Ties = "lowest"
 
 
 @dataclass
@@ -22,37 +32,83 @@ class Lanes:
     policy: Policy
     """One policy for all lanes. A parameter that differs between them is a (lanes, 1) array."""
     means: Floats
+    """Those of the first pull."""
     counts: Floats
     sums: Floats
+    memory: Memory
     run: Ints
     """(lanes,): which row of the random numbers each lane reads."""
+    tie_keys: Ints | None
+    """(lanes,), if ties are broken at random."""
+    ledger: Floats | None
+    """(3, lanes), if the means move: see `tally.extended`."""
 
     @classmethod
-    def start(cls, cases: Sequence[Case], runs: int) -> "Lanes":
-        """`runs` fresh lanes for each case. The policies must be of one class."""
-        policy = cases[0][0]
-        if len(cases) > 1:
-            policy = copy.copy(policy)
-            for name in vars(policy):
-                values = [getattr(other, name) for other, _ in cases]
-                if len(set(values)) > 1:
-                    vars(policy)[name] = np.repeat(values, runs)[:, None]
-        means = np.asfortranarray(np.repeat([problem.means for _, problem in cases], runs, axis=0))
-        run = np.tile(np.arange(runs), len(cases))
-        return cls(policy, means, np.zeros_like(means), np.zeros_like(means), run)
+    def start(cls, cases: Sequence[Case], luck: Luck) -> "Lanes":
+        """A fresh lane for each run of each case. The cases must be of one `batch.kind`."""
+        _, problem, ties = cases[0]
+        policy = _stacked([case.policy for case in cases], luck.runs)
+        offsets = luck.first_offsets()
+        means = np.concatenate([truth.first_means(case.problem, offsets) for case in cases])
+        means = np.asfortranarray(means)
+        run = np.tile(np.arange(luck.runs), len(cases))
+        numbers = np.array(luck.numbers)[run]
+        return cls(
+            policy=policy,
+            means=means,
+            counts=np.zeros_like(means),
+            sums=np.zeros_like(means),
+            memory=start_memory(policy, numbers, problem.arms, luck.seed),
+            run=run,
+            tie_keys=streams.tie_keys(luck.seed, numbers) if ties == "random" else None,
+            ledger=np.zeros((3, len(run))) if problem.moving else None,
+        )
 
     def __len__(self) -> int:
         return len(self.run)
 
+    def tally(self) -> Tally[Floats]:
+        """Each lane's totals so far."""
+        if self.ledger is None:
+            return tally.of_counts(self.means, self.counts, self.sums)
+        return tally.of_ledger(self.ledger, self.sums)
+
     def select(self, lanes: Ints) -> "Lanes":
         """A copy that holds only the given lanes."""
-        policy = copy.copy(self.policy)
-        if is_built_in(policy):
-            for name, value in vars(policy).items():
-                if isinstance(value, np.ndarray):
-                    vars(policy)[name] = value[lanes]
-        means, counts, sums = (rows(a, lanes) for a in (self.means, self.counts, self.sums))
-        return Lanes(policy, means, counts, sums, self.run[lanes])
+        return Lanes(
+            policy=_selected(self.policy, lanes),
+            means=rows(self.means, lanes),
+            counts=rows(self.counts, lanes),
+            sums=rows(self.sums, lanes),
+            memory={name: array[lanes] for name, array in self.memory.items()},
+            run=self.run[lanes],
+            tie_keys=None if self.tie_keys is None else self.tie_keys[lanes],
+            ledger=None if self.ledger is None else self.ledger[:, lanes],
+        )
+
+
+def parameters(policy: Any) -> dict[str, Any]:
+    """A built-in policy's fields."""
+    return {field.name: getattr(policy, field.name) for field in fields(policy)}
+
+
+def _stacked(policies: Sequence[Any], runs: int) -> Any:
+    """One policy that is each of these in turn, for `runs` lanes."""
+    if len(policies) == 1:
+        return policies[0]
+    differing = {}
+    for name in parameters(policies[0]):
+        values = [getattr(policy, name) for policy in policies]
+        if len(set(values)) > 1:
+            differing[name] = Settings(np.repeat(values, runs)[:, None])
+    return replace(policies[0], **differing)
+
+
+def _selected(policy: Any, lanes: Ints) -> Any:
+    if not is_built_in(policy):
+        return policy
+    arrays = {k: v for k, v in parameters(policy).items() if isinstance(v, np.ndarray)}
+    return replace(policy, **{name: Settings(values[lanes]) for name, values in arrays.items()})
 
 
 def rows(array: NDArray[Any], lanes: Ints) -> NDArray[Any]:
@@ -63,14 +119,3 @@ def rows(array: NDArray[Any], lanes: Ints) -> NDArray[Any]:
 def flat(array: NDArray[Any]) -> NDArray[Any]:
     """A writable 1-D view, in which an arm of a lane is at `arm * len(lanes) + lane`."""
     return array.ravel(order="F")
-
-
-def best_arms(scores: Floats) -> Ints:
-    """(..., arms) -> (...): the highest score's arm, and the lowest-numbered one in a tie."""
-    if scores.size < 2000:
-        return np.asarray(scores.argmax(axis=-1))
-    # argmax pays for each row. Whole-array passes are faster once there are many rows.
-    arms = scores.shape[-1]
-    is_top = scores == scores.max(axis=-1, keepdims=True)
-    countdown = is_top.view(np.uint8) * np.arange(arms, 0, -1, dtype=np.uint8)
-    return np.asarray(np.subtract(arms, countdown.max(axis=-1), dtype=np.int64))

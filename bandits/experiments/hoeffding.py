@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandits import theory
+from bandits import limits
+from bandits.arrays import Floats
 from bandits.experiments.progress import Progress, paced
+from bandits.problems.laws import BERNOULLI, Family
 
-_CHUNK = 100_000
+_DRAWS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class TailSpec:
     u: float
     trials: int
     seed: int
+    law: Family = BERNOULLI
 
 
 @dataclass(frozen=True)
@@ -25,12 +28,30 @@ class Tail:
     strayed: int
     trials: int
     """How many have been made so far."""
-    exact: float
+    exact: float | None
+    """None if the law has no formula for it."""
 
 
 def sampler(spec: TailSpec) -> np.random.Generator:
     """Rows with the same μ and n see the same samples, whatever else is in the table."""
-    return np.random.default_rng([spec.seed, spec.n, 3, *spec.mu.as_integer_ratio()])
+    return np.random.default_rng([spec.seed, spec.n, 3, *abs(spec.mu).as_integer_ratio()])
+
+
+def sample_means(spec: TailSpec, size: int) -> Floats:
+    """The means of a row's first `size` trials."""
+    return spec.law.sample_means(sampler(spec), spec.mu, spec.n, size)
+
+
+def most_trials(law: Family, n: int) -> int:
+    if law.draws_every_reward:
+        return min(limits.MAX_TRIALS, limits.MAX_TAIL_DRAWS // n)
+    return limits.MAX_TRIALS
+
+
+def check_tail(spec: TailSpec) -> None:
+    """Raise `ValueError` at once if a row would take too many draws."""
+    if limits.whole("trials", spec.trials, 1, limits.MAX_TRIALS) > most_trials(spec.law, spec.n):
+        raise limits.Refusal("tail_draws", draws=spec.n * spec.trials, limit=limits.MAX_TAIL_DRAWS)
 
 
 def measure(specs: Sequence[TailSpec]) -> Iterator[Progress[TailSpec, Tail]]:
@@ -41,11 +62,19 @@ def _tails(specs: Sequence[TailSpec]) -> Iterator[tuple[float, dict[TailSpec, Ta
     tails: dict[TailSpec, Tail] = {}
     total, made = sum(spec.trials for spec in specs), 0
     for spec in specs:
-        rng, strays = sampler(spec), theory.deviates(spec.n, spec.mu, spec.u)
-        tail = Tail(0, 0, theory.binomial_tail(spec.n, spec.mu, spec.u))
+        check_tail(spec)
+    for spec in specs:
+        law, rng = spec.law, sampler(spec)
+        tail = Tail(0, 0, law.exact_tail(spec.n, spec.mu, spec.u))
         yield made / total, tails
-        while size := min(_CHUNK, spec.trials - tail.trials):
-            strayed = int(strays[rng.binomial(spec.n, spec.mu, size)].sum())
-            tail = tails[spec] = Tail(tail.strayed + strayed, tail.trials + size, tail.exact)
+        while size := min(_helping(spec), spec.trials - tail.trials):
+            means = law.sample_means(rng, spec.mu, spec.n, size)
+            strayed = tail.strayed + law.strays(means, spec.n, spec.mu, spec.u)
+            tail = tails[spec] = Tail(strayed, tail.trials + size, tail.exact)
             made += size
             yield made / total, tails
+
+
+def _helping(spec: TailSpec) -> int:
+    """How many trials to make between two chances to yield."""
+    return max(1, _DRAWS_AT_ONCE // spec.n) if spec.law.draws_every_reward else _DRAWS_AT_ONCE

@@ -1,17 +1,28 @@
 """Many runs of a policy on a problem. The comparison, the pulls and the sweep are views of this."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from bandits import limits
 from bandits.arrays import Floats, Ints
-from bandits.engine.batch import Batch
+from bandits.engine.batch import Batch, run_bytes
+from bandits.engine.lanes import Case
 from bandits.experiments.progress import Progress, paced
+from bandits.experiments.timeline import EVERY_PULL, Stretch, times_between
+from bandits.policies.checks import prepare
 from bandits.policies.contract import Policy
 from bandits.problems.problem import Problem
+from bandits.problems.tally import Tally, gaps_of
+
+PROBE_PULLS = 1000
+
+_CHECKPOINT_BYTES, _TIME_BYTES = 6 * 8, 11 * 8
+"""What is kept of one run at a checkpoint, and of all runs at a time on the timeline."""
 
 
 @dataclass(frozen=True)
@@ -21,31 +32,69 @@ class RegretSpec:
     horizon: int
     runs: int
     seed: int
+    ties: str | None = None
+    """None stands for the problem's own rule, and is replaced by it."""
+    checkpoints: tuple[int, ...] = ()
+    """Times wanted beside the usual ones."""
+    timeline: bool = False
+    """Whether to keep what `timeline.timeline` needs."""
+    probe_ties: bool = False
+    """Whether to find what `ties.favour` needs."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "ties", self.problem.tie_rule(self.ties))
+
+    @property
+    def case(self) -> Case:
+        problem = self.problem
+        return Case(prepare(self.policy, problem), problem, problem.tie_rule(self.ties))
 
 
 @dataclass(frozen=True, eq=False)
 class Checkpoint:
-    """All runs after `t` pulls."""
+    """All runs after `t` pulls. Unless said otherwise, arrays are (runs,), as in a `Tally`."""
 
     t: int
     regret: Floats
-    """(runs,)"""
     pulls: Ints
     """(arms,): totals over the runs."""
-    wrong: int
-    """The runs in which some worse arm has more pulls than every best arm."""
+    wrong: int | None
+    """The runs in which some worse arm has more pulls than every best arm. None if means move."""
+    reward: Floats
+    best_pulls: Ints
+    even: Floats
+    stretch: Stretch | None = None
+    """The timeline since the checkpoint before."""
+    probe: Floats | None = None
+    """The regret if ties are broken at random."""
 
     @classmethod
-    def of(cls, t: int, problem: Problem, counts: Ints) -> "Checkpoint":
-        wrong = counts[:, problem.best].max(axis=1) < counts.max(axis=1)
-        return cls(t, problem.regret(counts), counts.sum(axis=0), int(wrong.sum()))
+    def of(cls, t: int, tally: Tally[Floats], counts: Ints, means: Floats | None) -> "Checkpoint":
+        """`counts` and `means` are (runs, arms). Means that move are given as None."""
+        wrong = None
+        if means is not None:
+            best = np.where(gaps_of(means) == 0, counts, 0)
+            wrong = int((best.max(axis=1) < counts.max(axis=1)).sum())
+        regret, reward, best_pulls, even = tally
+        return cls(t, regret, counts.sum(axis=0), wrong, reward, best_pulls.astype(int), even)
 
     @classmethod
     def join(cls, parts: Sequence["Checkpoint"]) -> "Checkpoint":
         """One checkpoint from those of consecutive ranges of runs."""
-        regret = np.concatenate([part.regret for part in parts])
-        pulls = np.sum([part.pulls for part in parts], axis=0)
-        return cls(parts[0].t, regret, pulls, sum(part.wrong for part in parts))
+        wrong = [part.wrong for part in parts if part.wrong is not None]
+        stretches = [part.stretch for part in parts if part.stretch]
+        probes = [part.probe for part in parts if part.probe is not None]
+        return cls(
+            t=parts[0].t,
+            regret=np.concatenate([part.regret for part in parts]),
+            pulls=np.sum([part.pulls for part in parts], axis=0),
+            wrong=sum(wrong) if wrong else None,
+            reward=np.concatenate([part.reward for part in parts]),
+            best_pulls=np.concatenate([part.best_pulls for part in parts]),
+            even=np.concatenate([part.even for part in parts]),
+            stretch=Stretch.join(stretches) if stretches else None,
+            probe=np.concatenate(probes) if probes else None,
+        )
 
     @property
     def runs(self) -> int:
@@ -88,35 +137,90 @@ def standard_error(values: Floats) -> float | None:
     return float(values.std(ddof=1) / np.sqrt(len(values))) if len(values) > 1 else None
 
 
-def checkpoints(horizon: int) -> list[int]:
-    """1, 2, 5, 10, 20, 50 …, a tenth of the horizon, and the horizon."""
+def checkpoints(horizon: int, chosen: Sequence[int] = ()) -> list[int]:
+    """1, 2, 5, 10, 20, 50 …, and the horizon and each chosen time with a tenth of it."""
     grid = (digit * 10**power for power in range(9) for digit in (1, 2, 5))
-    return sorted({*(t for t in grid if t < horizon), horizon // 10, horizon} - {0})
+    wanted = [horizon, *(limits.whole("checkpoint", t, 1, horizon) for t in chosen)]
+    return sorted({*(t for t in grid if t < horizon), *wanted, *(t // 10 for t in wanted)} - {0})
+
+
+def check_job(specs: Sequence[RegretSpec]) -> None:
+    """Raise `ValueError` at once if these cannot be run, or not within the limit on memory."""
+    needed = 0
+    for spec in specs:
+        limits.check_sizes(spec.horizon, spec.runs, spec.seed)
+        spec.problem.check_horizon(spec.horizon)
+        state = run_bytes(spec.case) * (2 if _is_probed(spec) else 1)
+        kept = _CHECKPOINT_BYTES * len(checkpoints(spec.horizon, spec.checkpoints))
+        needed += spec.runs * (state + kept)
+        if spec.timeline:
+            needed += _TIME_BYTES * min(spec.horizon, EVERY_PULL)
+    limits.check_memory(needed)
 
 
 def measure(
     specs: Sequence[RegretSpec], runs: range | None = None
 ) -> Iterator[Progress[RegretSpec, Curve]]:
     """Run specs that share their horizon, runs and seed; or only some of their `runs`."""
-    return paced(_curves(specs, runs or range(specs[0].runs)))
+    return paced(_groups(specs, runs or range(specs[0].runs)))
 
 
-def _curves(
-    specs: Sequence[RegretSpec], runs: range
-) -> Iterator[tuple[float, dict[RegretSpec, Curve]]]:
+Curves = dict[RegretSpec, Curve]
+
+
+def _groups(specs: Sequence[RegretSpec], runs: range) -> Iterator[tuple[float, Curves]]:
+    """Specs that stop at the same times go together."""
+    check_job(specs)
+    groups: dict[object, list[RegretSpec]] = defaultdict(list)
+    for spec in specs:
+        groups[spec.checkpoints, spec.timeline].append(spec)
+    finished: Curves = {}
+    for index, group in enumerate(groups.values()):
+        for share, curves in _curves(group, runs):
+            yield (index + share) / len(groups), finished | curves if finished else curves
+        finished = finished | curves
+
+
+def _curves(specs: Sequence[RegretSpec], runs: range) -> Iterator[tuple[float, Curves]]:
     """Every curve that is yielded has reached the same t."""
-    horizon = specs[0].horizon
-    batch = Batch([(spec.policy, spec.problem) for spec in specs], specs[0].seed, runs)
-    curves: dict[RegretSpec, Curve] = {}
-    for stop in checkpoints(horizon):
-        for t in batch.advance(stop):
+    horizon, seed = specs[0].horizon, specs[0].seed
+    batch = Batch([spec.case for spec in specs], seed, runs)
+    probed = [spec for spec in specs if _is_probed(spec)]
+    probes = Batch([replace(spec, ties="random").case for spec in probed], seed, runs)
+    curves: Curves = {}
+    for stop in checkpoints(horizon, specs[0].checkpoints):
+        points: dict[RegretSpec, Checkpoint] = {}
+        for t in _next_points(batch, specs, stop, points):
             yield t / horizon, curves
-        longer = {}
-        for index, spec in enumerate(specs):
-            parts = []
-            for counts in batch.counts(index):
-                parts.append(Checkpoint.of(stop, spec.problem, counts))
+        if probed and stop <= PROBE_PULLS:
+            for _ in probes.advance([stop]):
                 yield stop / horizon, curves
-            longer[spec] = (*curves.get(spec, ()), Checkpoint.join(parts))
-        curves = longer
+            for index, spec in enumerate(probed):
+                regret = np.concatenate([tally.regret for tally, _, _ in probes.results(index)])
+                points[spec] = replace(points[spec], probe=regret)
+        curves = {spec: (*curves.get(spec, ()), point) for spec, point in points.items()}
     yield 1.0, curves
+
+
+def _next_points(
+    batch: Batch, specs: Sequence[RegretSpec], stop: int, points: dict[RegretSpec, Checkpoint]
+) -> Iterator[float]:
+    """Take the batch to `stop`, yielding the t reached, and put its checkpoints in `points`."""
+    stretches: list[Stretch] = []
+    if specs[0].timeline:
+        times = times_between(specs[0].horizon, batch.t, stop)
+        stretches = [Stretch.empty(spec.problem, batch.t, times) for spec in specs]
+        yield from batch.advance(times.tolist(), lambda case, *seen: stretches[case].add(*seen))
+    else:
+        yield from batch.advance([stop])
+    for index, spec in enumerate(specs):
+        parts = []
+        for tally, counts, means in batch.results(index):
+            parts.append(Checkpoint.of(stop, tally, counts, None if spec.problem.moving else means))
+            yield stop
+        stretch = stretches[index] if stretches else None
+        points[spec] = replace(Checkpoint.join(parts), stretch=stretch)
+
+
+def _is_probed(spec: RegretSpec) -> bool:
+    return spec.probe_ties and spec.ties == "lowest"

@@ -1,27 +1,34 @@
 """The built-in policies, under the names that scripts and `--policy` use."""
 
+from bandits.policies import chance, elimination, forgetting, greedy, kl_ucb, thompson, ucb
 from bandits.policies.contract import Policy
-from bandits.policies.greedy import (
-    DecayingEpsilonGreedy,
-    EpsilonGreedy,
-    ExploreThenCommit,
-    OptimisticGreedy,
-)
-from bandits.policies.kl_ucb import KLUCB
-from bandits.policies.thompson import Thompson
-from bandits.policies.ucb import MOSS, UCB1, UCBV, UCB1Tuned
-
-ucb1 = UCB1
-epsilon_greedy = EpsilonGreedy
-decaying_epsilon_greedy = DecayingEpsilonGreedy
-optimistic_greedy = OptimisticGreedy
-kl_ucb = KLUCB
-thompson = Thompson
-ucb1_tuned = UCB1Tuned
-ucb_v = UCBV
-moss = MOSS
-explore_then_commit = ExploreThenCommit
 
 BUILT_IN: dict[str, type[Policy]] = {
-    name: kind for name, kind in globals().items() if name.islower() and isinstance(kind, type)
+    "ucb1": ucb.UCB1,
+    "epsilon_greedy": greedy.EpsilonGreedy,
+    "decaying_epsilon_greedy": greedy.DecayingEpsilonGreedy,
+    "optimistic_greedy": greedy.OptimisticGreedy,
+    "kl_ucb": kl_ucb.KLUCB,
+    "thompson": thompson.Thompson,
+    "ucb1_tuned": ucb.UCB1Tuned,
+    "ucb_v": ucb.UCBV,
+    "moss": ucb.MOSS,
+    "explore_then_commit": elimination.ExploreThenCommit,
+    "greedy": greedy.Greedy,
+    "uniform": chance.Uniform,
+    "action_value": greedy.ActionValue,
+    "softmax": chance.Softmax,
+    "gradient": chance.Gradient,
+    "exp3": chance.Exp3,
+    "sliding_window_ucb": forgetting.SlidingWindowUCB,
+    "discounted_ucb": forgetting.DiscountedUCB,
+    "successive_elimination": elimination.SuccessiveElimination,
 }
+
+NAMES = {kind: name for name, kind in BUILT_IN.items()}
+NAMES[thompson.GaussianThompson] = "thompson_gaussian"
+
+
+def is_built_in(policy: Policy) -> bool:
+    """A subclass written elsewhere may break what is assumed of its base, so it does not count."""
+    return type(policy) in NAMES

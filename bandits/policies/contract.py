@@ -1,20 +1,55 @@
-"""What a policy is: a pure function from what has been seen to a score for each arm."""
+"""What a policy is: a rule that gives each arm a score, from what has been seen."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from bandits import limits
-from bandits.arrays import Floats
+from bandits.arrays import Floats, Ints
+from bandits.problems.laws import Law
 
 Time = int | Floats
 """The number of the pull being chosen, from 1. Only built-in policies are given an array."""
 
+Memory = dict[str, NDArray[Any]]
+"""What a policy carries from pull to pull. Each array's first axis holds separate runs."""
+
+Kind = Literal["index", "estimate", "chance", "draw", "turn", "commit", "score", "choice"]
+
+
+@dataclass(slots=True)
+class Seen:
+    """All that a policy knows before pull `t`. `counts` and `sums` are (runs, arms)."""
+
+    counts: Floats
+    sums: Floats
+    t: int
+    memory: Memory
+
+
+@dataclass(frozen=True)
+class Why:
+    """What kind of thing a policy's scores are, and the named numbers behind them."""
+
+    kind: Kind
+    terms: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    """Each is (runs, arms)."""
+    values: Mapping[str, ArrayLike] = field(default_factory=dict)
+    """Each is one number a run."""
+
 
 class Policy(ABC):
-    """The engine pulls the arm with the highest score, and the lowest-numbered one in a tie."""
+    """The arm with the highest score is pulled."""
 
-    warm_up: ClassVar[bool] = True
+    warm_up: bool = True
     """Whether each arm is pulled once first, in order, so that `scores` never meets N = 0."""
+
+    needs_unit_rewards: ClassVar[bool] = False
+    """Whether the formula holds only for rewards from 0 to 1."""
 
     def draws(self, arms: int) -> int:
         """How many uniform random numbers `scores` needs for one pull."""
@@ -28,6 +63,14 @@ class Policy(ABC):
         The leading axes hold separate runs.
         """
 
+    def why(self, seen: Seen, noise: Floats) -> Why:
+        """The reasons for the scores. Only a built-in policy is asked."""
+        return Why("score")
+
+    def for_law(self, law: Law) -> "Policy":
+        """The form that this policy takes under a law of rewards."""
+        return self
+
 
 class IndexPolicy(Policy):
     """An optimistic policy, whose score is the empirical mean plus a bonus."""
@@ -39,14 +82,68 @@ class IndexPolicy(Policy):
     def scores(self, counts: Floats, sums: Floats, t: Time, noise: Floats) -> Floats:
         return sums / counts + self.bonus(counts, sums, t)
 
+    def why(self, seen: Seen, noise: Floats) -> Why:
+        return Why("index", {"bonus": self.bonus(seen.counts, seen.sums, seen.t)})
 
-def is_built_in(policy: Policy) -> bool:
-    """A subclass written elsewhere may break what the fast path assumes, so it does not count."""
-    return type(policy).__module__.startswith("bandits.policies.")
+
+class MemoryPolicy(Policy):
+    """A policy that needs more than counts and sums: start its memory, choose, update."""
+
+    warm_up = False
+
+    @abstractmethod
+    def start(self, runs: Ints, arms: int, seed: int) -> Memory:
+        """The memory before the first pull, for the runs of `seed` that have these numbers."""
+
+    @abstractmethod
+    def choose(self, seen: Seen, noise: Floats) -> Floats:
+        """(runs, arms): each arm's score."""
+
+    @abstractmethod
+    def update(self, seen: Seen, arm: Ints, reward: Floats) -> None:
+        """Change `seen.memory` for one pull in each run. The rest of `seen` already counts it."""
+
+    def scores(self, counts: Floats, sums: Floats, t: Time, noise: Floats) -> Floats:
+        raise TypeError("this policy's scores depend on its memory: see Run.decision")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """One parameter's checked values in several settings, as a (runs, 1) array.
+
+    A policy that is given these in place of a number scores all those settings in one call.
+    """
+
+    values: Floats
 
 
 def check_parameter(
-    policy: Any, name: str, low: float = 0, high: float = limits.MAX_PARAMETER
+    policy: Policy, name: str, low: float = 0, high: float = limits.MAX_PARAMETER
 ) -> None:
     """Hold a field of a frozen policy to its range, and store it as a plain float."""
-    object.__setattr__(policy, name, limits.real(name, getattr(policy, name), low, high))
+    if not _takes_settings(policy, name):
+        limits.check_field(policy, name, low, high)
+
+
+def check_whole_parameter(policy: Policy, name: str, low: int, high: int) -> None:
+    if not _takes_settings(policy, name):
+        object.__setattr__(policy, name, limits.whole(name, getattr(policy, name), low, high))
+
+
+def _takes_settings(policy: Policy, name: str) -> bool:
+    given = getattr(policy, name)
+    if isinstance(given, Settings):
+        object.__setattr__(policy, name, given.values)
+    return isinstance(given, Settings)
+
+
+def empirical_means(counts: ArrayLike, sums: ArrayLike) -> Floats:
+    """μ̂ = S / N, and 0 for an arm that has not been tried."""
+    n, s = np.broadcast_arrays(np.asarray(counts, float), np.asarray(sums, float))
+    return np.asarray(np.divide(s, n, out=np.zeros(n.shape), where=n > 0))
+
+
+def is_built_in(policy: Policy) -> bool:
+    from bandits.policies import catalogue
+
+    return catalogue.is_built_in(policy)

@@ -1,14 +1,33 @@
-"""Policies that trust the empirical means, and explore by chance, by optimism or by schedule."""
+"""Policies that trust their estimates, and explore by chance or by optimism."""
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 
 from bandits import limits
-from bandits.arrays import Floats
-from bandits.policies.contract import Policy, Time, check_parameter
+from bandits.arrays import Floats, Ints
+from bandits.policies.contract import Memory, MemoryPolicy, Policy, Seen, Time, Why, check_parameter
+
+
+@dataclass(frozen=True)
+class Greedy(Policy):
+    """The highest μ̂."""
+
+    def scores(self, counts: Floats, sums: Floats, t: Time, noise: Floats) -> Floats:
+        return sums / counts
+
+    def why(self, seen: Seen, noise: Floats) -> Why:
+        return Why("estimate")
+
+
+def or_explore(estimates: Floats, epsilon: float | Floats, coin: Floats) -> Floats:
+    """The estimates; but with probability ε, a uniformly random arm scores infinity."""
+    # One uniform u does both jobs: u < ε explores, and then u/ε, again uniform, picks the arm.
+    # With u ≥ ε it picks a number past the last arm.
+    arms = estimates.shape[-1]
+    picked = np.floor(coin / np.maximum(epsilon, 1e-300) * arms)
+    return np.where(picked == np.arange(arms), np.inf, estimates)
 
 
 class RandomlyExploring(Policy):
@@ -22,11 +41,11 @@ class RandomlyExploring(Policy):
         return 1
 
     def scores(self, counts: Floats, sums: Floats, t: Time, noise: Floats) -> Floats:
-        # One uniform u does both jobs: u < ε explores, and then u/ε, again uniform, picks the arm.
-        # With u ≥ ε it picks a number past the last arm. A score of 2 beats every mean.
-        arms = counts.shape[-1]
-        picked = np.floor(noise / np.maximum(self.rate(t, arms), 1e-300) * arms)
-        return np.where(picked == np.arange(arms), 2.0, sums / counts)
+        return or_explore(sums / counts, self.rate(t, counts.shape[-1]), noise)
+
+    def why(self, seen: Seen, noise: Floats) -> Why:
+        epsilon = self.rate(seen.t, seen.counts.shape[-1])
+        return Why("estimate", values={"epsilon": epsilon, "coin": noise})
 
 
 @dataclass(frozen=True)
@@ -70,7 +89,7 @@ class OptimisticGreedy(Policy):
 
     initial: float = 1.0
     pseudo_count: float = 10.0
-    warm_up: ClassVar[bool] = False
+    warm_up = False
 
     def __post_init__(self) -> None:
         check_parameter(self, "initial")
@@ -79,20 +98,45 @@ class OptimisticGreedy(Policy):
     def scores(self, counts: Floats, sums: Floats, t: Time, noise: Floats) -> Floats:
         return (sums + self.initial * self.pseudo_count) / (counts + self.pseudo_count)
 
+    def why(self, seen: Seen, noise: Floats) -> Why:
+        return Why("estimate", {"estimate": self.scores(seen.counts, seen.sums, seen.t, noise)})
+
 
 @dataclass(frozen=True)
-class ExploreThenCommit(Policy):
-    """Pull the arms in turn, m times each, then keep to the one that was best.
+class ActionValue(MemoryPolicy):
+    """With probability ε a random arm, and otherwise the highest Q.
 
-    Lattimore and Szepesvári (2020), chapter 6.
+    Q starts at `initial`, and a pull moves it by step·(R − Q). Without `step`, the step is 1/N.
+    Sutton and Barto (2018), sections 2.4 to 2.6.
     """
 
-    m: int = 100
+    epsilon: float = 0.1
+    initial: float = 0.0
+    step: float | None = None
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "m", limits.whole("m", self.m, 1, limits.MAX_HORIZON))
+        check_parameter(self, "epsilon", high=1)
+        check_parameter(self, "initial", low=-limits.MAX_PARAMETER)
+        if self.step is not None:
+            check_parameter(self, "step", low=limits.MIN_POSITIVE, high=1)
 
-    def scores(self, counts: Floats, sums: Floats, t: Time, noise: Floats) -> Floats:
-        # The counts remember the commitment: no other arm is ever pulled more than m times.
-        exploring = counts.min(axis=-1, keepdims=True) < self.m
-        return np.where(exploring, -counts, 2 * (counts - self.m) + sums / counts)
+    def draws(self, arms: int) -> int:
+        return 1
+
+    def start(self, runs: Ints, arms: int, seed: int) -> Memory:
+        return {"q": np.full((len(runs), arms), self.initial, order="F")}
+
+    def choose(self, seen: Seen, noise: Floats) -> Floats:
+        return or_explore(seen.memory["q"], self.epsilon, noise)
+
+    def update(self, seen: Seen, arm: Ints, reward: Floats) -> None:
+        q, pulled = seen.memory["q"], (np.arange(len(arm)), arm)
+        if self.step is None:
+            # Steps of 1/N give the mean. Dividing keeps equal means equal, so that they tie.
+            q[pulled] = seen.sums[pulled] / seen.counts[pulled]
+        else:
+            q[pulled] += np.ravel(self.step) * (reward - q[pulled])
+
+    def why(self, seen: Seen, noise: Floats) -> Why:
+        values = {"epsilon": np.asarray(self.epsilon), "coin": noise}
+        return Why("estimate", {"estimate": seen.memory["q"]}, values)

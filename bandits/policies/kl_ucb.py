@@ -14,6 +14,8 @@ NEWTON_STEPS = 5  # Fixed, so that an arm's bound cannot depend on what else is 
 class KLUCB(IndexPolicy):
     """The largest q with N·kl(μ̂, q) ≤ ln t. Garivier and Cappé (2011)."""
 
+    needs_unit_rewards = True
+
     def bonus(self, counts: Floats, sums: Floats, t: Time) -> Floats:
         mean = sums / counts
         return kl_upper_bound(mean, np.log(t) / counts) - mean

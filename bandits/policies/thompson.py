@@ -1,66 +1,89 @@
-"""Thompson sampling, with a Beta sampler that is a pure function of the run's own noise."""
+"""Thompson sampling: draw from each arm's posterior, and pull the highest draw."""
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 
+from bandits import limits
 from bandits.arrays import Floats
-from bandits.policies.contract import Policy, Time
+from bandits.policies.contract import Policy, Seen, Time, Why, check_parameter
+from bandits.problems.laws import Law
+from bandits.sampling import sample_beta, sample_normal
 
 
 @dataclass(frozen=True)
 class Thompson(Policy):
-    """Draw from each arm's posterior Beta(1 + S, 1 + N − S), and pull the highest draw.
+    """For rewards from 0 to 1, the posterior is Beta(alpha + S, beta + N − S). Thompson (1933).
 
-    Thompson (1933).
+    For others it is Gaussian, from the prior N(prior_mean, prior_sd²); without `prior_sd`, flat.
     """
 
-    warm_up: ClassVar[bool] = False
+    alpha: float = 1.0
+    beta: float = 1.0
+    prior_mean: float = 0.0
+    prior_sd: float | None = None
+    warm_up = False
+    needs_unit_rewards = True
+
+    def __post_init__(self) -> None:
+        check_parameter(self, "alpha", low=0.001)
+        check_parameter(self, "beta", low=0.001)
+        check_parameter(self, "prior_mean", low=-limits.MAX_PARAMETER)
+        if self.prior_sd is not None:
+            check_parameter(self, "prior_sd", low=limits.MIN_POSITIVE)
+
+    def for_law(self, law: Law) -> Policy:
+        if law.unit or type(self) is not Thompson:  # A subclass would lose its own methods.
+            return self
+        if self.prior_sd is None:  # With a flat prior there is no posterior until the first pull.
+            return GaussianThompson(law.sigma, 0.0, 0.0, warm_up=True)
+        weight = (max(law.sigma, limits.MIN_POSITIVE) / self.prior_sd) ** 2
+        return GaussianThompson(law.sigma, self.prior_mean, weight, warm_up=False)
 
     def draws(self, arms: int) -> int:
         return 3 * arms
 
     def posterior(self, counts: Floats, sums: Floats) -> tuple[Floats, Floats]:
         """The two shapes of each arm's Beta distribution."""
-        return 1 + sums, 1 + counts - sums
+        return self.alpha + sums, self.beta + (counts - sums)
 
     def scores(self, counts: Floats, sums: Floats, t: Time, noise: Floats) -> Floats:
         # The sampler takes flat lists, arm by arm.
         arms = counts.shape[-1]
         shapes = np.array([shape.reshape(-1, arms).T for shape in self.posterior(counts, sums)])
         uniforms = noise.reshape(-1, 3 * arms).T.reshape(3, -1)
-        return (
-            sample_beta(shapes.reshape(2, -1), uniforms).reshape(arms, -1).T.reshape(counts.shape)
-        )
+        draws = sample_beta(shapes.reshape(2, -1), uniforms)
+        return draws.reshape(arms, -1).T.reshape(counts.shape)
+
+    def why(self, seen: Seen, noise: Floats) -> Why:
+        alpha, beta = self.posterior(seen.counts, seen.sums)
+        return Why("draw", {"alpha": alpha, "beta": beta})
 
 
-def sample_beta(shapes: Floats, uniforms: Floats) -> Floats:
-    """(2, n) shapes of 1 or more and (3, n) uniforms -> n draws from those Beta distributions.
+@dataclass(frozen=True)
+class GaussianThompson(Policy):
+    """For rewards of a known σ, the posterior is N((S + n₀·m₀) / (N + n₀), σ² / (N + n₀)).
 
-    A draw is X / (X + Y) for two gamma variates, made as by Marsaglia and Tsang (2000). The two
-    are accepted or rejected together, and a rejected pair tries again with scrambled uniforms.
+    The prior has the mean m₀, and weighs as much as n₀ = σ² / prior_sd² pulls.
     """
-    log_u = np.log(1.0 - uniforms[:2])
-    # Box–Muller gives two independent normals. Single-precision sines are many times faster.
-    angle = (2 * np.pi * uniforms[2]).astype(np.float32)
-    normal = np.array([np.cos(angle), np.sin(angle)], float)
-    normal *= np.sqrt(log_u[0] * (-2 / 9))
-    d = shapes - 1 / 3
-    root = np.maximum(1.0 + normal / np.sqrt(d), 1e-100)  # The floor is as good as rejected.
-    cube = root * root * root
-    gamma = d * cube
-    log_accept = d - gamma + d * np.log(cube)  # Without ½·normal², which adds up to −ln u.
-    sample = gamma[0] / (gamma[0] + gamma[1])
-    (again,) = (log_u[0] + log_u[1] > log_accept[0] + log_accept[1]).nonzero()
-    if again.size:
-        sample[again] = sample_beta(shapes.take(again, 1), _scramble(uniforms.take(again, 1)))
-    return np.asarray(sample)
 
+    sigma: float
+    prior_mean: float
+    prior_pulls: float
+    warm_up: bool = False
 
-def _scramble(uniforms: Floats) -> Floats:
-    """Fresh uniforms from spent ones, by the SplitMix64 mixing function."""
-    bits = uniforms.view(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
-    bits = (bits ^ (bits >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> 27)) * np.uint64(0x94D049BB133111EB)
-    return np.asarray(((bits ^ (bits >> 31)) >> 11) * 2.0**-53)
+    def draws(self, arms: int) -> int:
+        return 2 * arms
+
+    def posterior(self, counts: Floats, sums: Floats) -> tuple[Floats, Floats]:
+        """The mean and standard deviation of each arm's normal distribution."""
+        pulls = counts + self.prior_pulls
+        return (sums + self.prior_pulls * self.prior_mean) / pulls, self.sigma / np.sqrt(pulls)
+
+    def scores(self, counts: Floats, sums: Floats, t: Time, noise: Floats) -> Floats:
+        arms, (mean, sd) = counts.shape[-1], self.posterior(counts, sums)
+        return mean + sd * sample_normal(noise[..., :arms], noise[..., arms:])
+
+    def why(self, seen: Seen, noise: Floats) -> Why:
+        mean, sd = self.posterior(seen.counts, seen.sums)
+        return Why("draw", {"estimate": mean, "sd": sd})

@@ -28,6 +28,8 @@ class UCB1Tuned(IndexPolicy):
     Auer, Cesa-Bianchi and Fischer (2002), section 4.
     """
 
+    needs_unit_rewards = True
+
     def bonus(self, counts: Floats, sums: Floats, t: Time) -> Floats:
         mean, rate = sums / counts, np.log(t) / counts
         return np.sqrt(rate * np.minimum(0.25, mean * (1 - mean) + np.sqrt(2 * rate)))
@@ -39,6 +41,8 @@ class UCBV(IndexPolicy):
 
     Audibert, Munos and Szepesvári (2009).
     """
+
+    needs_unit_rewards = True
 
     def bonus(self, counts: Floats, sums: Floats, t: Time) -> Floats:
         mean, rate = sums / counts, np.log(t) / counts

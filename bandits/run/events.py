@@ -6,22 +6,25 @@ from typing import Literal
 
 import numpy as np
 
-from bandits import limits
 from bandits.arrays import Bools, Floats, Ints
-from bandits.policies.checks import checked
-from bandits.policies.contract import IndexPolicy, is_built_in
+from bandits.policies.catalogue import is_built_in
+from bandits.policies.contract import IndexPolicy, MemoryPolicy, Policy
 from bandits.run.run import Run
 
 MEMORY = 256
 """A lead or a failed bound is news only if it has not been so within this many pulls."""
 
+_ASKED_STRETCH = 256
+
+Kind = Literal["leader", "return", "bound", "best"]
+
 
 @dataclass(frozen=True, order=True)
 class Event:
-    """After `t` pulls, `arm` has become the most-pulled, is about to return, or has a low bound."""
+    """After `t` pulls, `arm` newly leads, is about to return, has a low bound, or is the best."""
 
     t: int
-    kind: Literal["leader", "return", "bound"]
+    kind: Kind
     arm: int
 
 
@@ -37,18 +40,27 @@ def search(run: Run, until: int, bounds: bool = True) -> Iterator[Event | None]:
     events that depend on the true means.
     """
     origin = done = run.t
-    until, arms = min(until, limits.MAX_STEPS - 1), run.problem.arms
-    stretch = 64
+    until = min(until, run.end - 1)
+    has_bounds = bounds and run.decision(0).kind == "index"
+    at_once = is_built_in(run.policy) and not isinstance(run.policy, MemoryPolicy)
+    stretch, longest = 64, 2**16 // run.problem.arms if at_once else _ASKED_STRETCH
+    asked: dict[int, Floats] = {}
     while done < until:
         stop = min(until, done + stretch)
         for _ in run.seeking(stop + 1):
             yield None
-        found = [*_returns(run, done, stop), *_firsts(run, done, stop, bounds)]
+        found = [*_returns(run, done, stop), *_leads(run, done, stop)]
+        if bounds and run.problem.moving:
+            found += _new_bests(run, done, stop)
+        for event in _low_bounds(run, done, stop, asked) if has_bounds else ():
+            if event:
+                found.append(event)
+            yield None
         if found:
             run.seek(min(found).t)
             yield min(found)
             return
-        done, stretch = stop, min(2 * stretch, 2**16 // arms if is_built_in(run.policy) else 256)
+        done, stretch = stop, min(2 * stretch, longest)
         yield None
     run.seek(origin)
 
@@ -77,36 +89,57 @@ def _returns(run: Run, done: int, stop: int) -> Iterator[Event]:
                 yield Event(int(t), "return", arm)
 
 
-def _firsts(run: Run, done: int, stop: int, bounds: bool) -> Iterator[Event]:
-    """Each arm's first new lead, and first newly failed bound, at a t in (done, stop]."""
-    start = max(0, done - MEMORY)
-    pulled = run.arms[start:stop] == np.arange(run.problem.arms)[:, None]
-    counts, sums = (
-        (before[:, None] + np.cumsum(steps, axis=1)).T
-        for before, steps in zip(
-            run.totals(start), (pulled, pulled & run.rewards[start:stop]), strict=True
-        )
-    )
-    t = np.arange(start + 1, stop + 1)
-    tried = counts.min(axis=1, keepdims=True) > 0
+def _leads(run: Run, done: int, stop: int) -> Iterator[Event]:
+    """Each arm's first new lead at a t in (done, stop]."""
+    t, counts, _ = _course(run, done, stop)
     top = counts == counts.max(axis=1, keepdims=True)
     alone = (top.sum(axis=1) == 1) & (t > 1)
-    yield from _news("leader", top & alone[:, None], t, done)
-    if bounds and isinstance(run.policy, IndexPolicy):
-        index = _indices(run.policy, np.maximum(counts, 1), sums, t)
-        yield from _news("bound", tried & (index < run.problem.means), t, done)
+    return _news("leader", top & alone[:, None], t, done)
 
 
-def _indices(policy: IndexPolicy, counts: Floats, sums: Floats, t: Ints) -> Floats:
-    if is_built_in(policy):
-        return sums / counts + policy.bonus(counts, sums, t[:, None] + 1.0)
-    bonus = [
-        checked(policy, policy.bonus, counts[[i]], sums[[i]], int(t[i]) + 1) for i in range(len(t))
-    ]
-    return np.asarray(sums / counts + np.concatenate(bonus))
+def _new_bests(run: Run, done: int, stop: int) -> Iterator[Event]:
+    """Each arm's first t in (done, stop] after which it has newly become the one best arm."""
+    start = max(0, done - MEMORY)
+    means = run.means_between(start, stop)
+    top = means == means.max(axis=1, keepdims=True)
+    return _news("best", top & (top.sum(axis=1) == 1)[:, None], np.arange(start, stop + 1), done)
 
 
-def _news(kind: Literal["leader", "bound"], holds: Bools, t: Ints, done: int) -> Iterator[Event]:
+def _low_bounds(run: Run, done: int, stop: int, asked: dict[int, Floats]) -> Iterator[Event | None]:
+    """Each arm's first newly failed bound at a t in (done, stop].
+
+    Only a built-in `IndexPolicy` can score many times in one call. Any other is asked pull by
+    pull, with a None after each, and `asked` carries its answers over to the next stretch.
+    """
+    t, counts, sums = _course(run, done, stop)
+    if _scores_at_once(run.policy):
+        index = run.policy.scores(np.maximum(counts, 1), sums, t[:, None] + 1.0, np.empty(0))
+    else:
+        for made in t.tolist():
+            if made not in asked:
+                asked[made] = run.decision(made).scores
+                asked.pop(made - 2 * MEMORY - _ASKED_STRETCH, None)
+                yield None
+        index = np.array([asked[made] for made in t.tolist()])
+    tried = counts.min(axis=1, keepdims=True) > 0
+    yield from _news("bound", tried & (index < run.means_between(int(t[0]), stop)), t, done)
+
+
+def _scores_at_once(policy: Policy) -> bool:
+    return is_built_in(policy) and isinstance(policy, IndexPolicy)
+
+
+def _course(run: Run, done: int, stop: int) -> tuple[Ints, Floats, Floats]:
+    """Each t from `MEMORY` before `done` to `stop`, and (times, arms) of counts and sums."""
+    start = max(0, done - MEMORY)
+    pulled = run.arms[start:stop] == np.arange(run.problem.arms)[:, None]
+    counts, sums = run.totals(start)
+    counts = counts + pulled.cumsum(axis=1).T
+    sums = sums + np.where(pulled, run.rewards[start:stop], 0.0).cumsum(axis=1).T
+    return np.arange(start + 1, stop + 1), counts, sums
+
+
+def _news(kind: Kind, holds: Bools, t: Ints, done: int) -> Iterator[Event]:
     for arm in np.flatnonzero(holds.any(axis=0)).tolist():
         times = t[holds[:, arm]]
         fresh = times[(np.diff(times, prepend=-MEMORY) > MEMORY) & (times > done)]

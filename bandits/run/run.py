@@ -1,60 +1,50 @@
 """One run that can be stepped, rewound, pulled by hand and asked why."""
 
+import copy
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from types import MappingProxyType
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bandits import limits
-from bandits.arrays import Bools, Floats, Ints
-from bandits.policies.checks import check_policy, checked, scorer
-from bandits.policies.contract import IndexPolicy, Policy
-from bandits.problems.problem import Problem, empirical_means
+from bandits.arrays import Floats, Ints
+from bandits.policies.checks import as_policy, check_policy, prepare
+from bandits.policies.contract import Policy
+from bandits.policies.faults import PolicyError
+from bandits.problems.problem import Problem, as_problem
+from bandits.problems.tally import Tally
+from bandits.run.decision import Decision, decide
 from bandits.run.history import History
+from bandits.run.trace import MOST_POINTS, Trace
 
-
-@dataclass(frozen=True, eq=False)
-class Decision:
-    """The numbers that choose pull `t`. The arrays have one entry an arm."""
-
-    t: int
-    counts: Floats
-    sums: Floats
-    scores: Floats
-    """Infinite for an arm that the policy's warm-up has still to try."""
-    bonus: Floats | None
-    """None unless the policy is an `IndexPolicy`."""
-    noise: Floats
-    """The policy's own uniforms for this pull."""
-    warming_up: bool
-
-    @property
-    def means(self) -> Floats:
-        return empirical_means(self.counts, self.sums)
-
-    @property
-    def arm(self) -> int:
-        """The arm that the policy pulls next."""
-        return int(self.counts.argmin() if self.warming_up else self.scores.argmax())
-
-    @property
-    def tied(self) -> tuple[int, ...]:
-        """The other arms with the very same score."""
-        level = np.flatnonzero(self.scores == self.scores[self.arm]).tolist()
-        return tuple(arm for arm in level if arm != self.arm)
+_DECISIONS_KEPT = 8
 
 
 class Run:
     """Run number `run` of `seed`: the same pulls as that row of `simulate`."""
 
-    def __init__(self, policy: Policy, means: Iterable[float], seed: int = 4, run: int = 0) -> None:
-        check_policy(policy)
-        self.policy, self.problem = policy, Problem(means)
+    def __init__(
+        self,
+        policy: Policy | type,
+        means: Problem | Iterable[float],
+        seed: int = 4,
+        run: int = 0,
+        ties: str | None = None,
+    ) -> None:
+        self.policy, self.problem = as_policy(policy), as_problem(means)
+        check_policy(self.policy)
         self.seed = limits.whole("seed", seed, 0, limits.MAX_SEED)
         self.run = limits.whole("run", run, 0, limits.MAX_RUNS - 1)
-        self._history = History(policy, self.problem, self.seed, self.run)
+        self.ties = self.problem.tie_rule(ties)
+        self.end = self.problem.length or limits.MAX_STEPS
+        acting = prepare(self.policy, self.problem)
+        self._history = History(acting, self.problem, self.seed, self.run, self.ties)
+        self._record = self._history.record
         self._t = 0
+        # A screen asks for the same few again and again, and someone's own policy may be slow.
+        self._decisions: dict[int, Decision] = {}
 
     @property
     def t(self) -> int:
@@ -71,19 +61,31 @@ class Run:
 
     @property
     def regret(self) -> float:
-        return float(self.problem.regret(self.counts))
+        return self.tally().regret
+
+    @property
+    def reward(self) -> float:
+        return self.tally().reward
+
+    @property
+    def best_pulls(self) -> int:
+        return int(self.tally().best_pulls)
+
+    @property
+    def even(self) -> float:
+        return self.tally().even
 
     @property
     def arms(self) -> Ints:
         """The arm of each pull so far: a read-only view, good until the run next moves."""
-        view = self._history.arms[: self._t]
+        view = self._record.arms[: self._t]
         view.flags.writeable = False
         return view
 
     @property
-    def rewards(self) -> Bools:
-        """Whether each pull so far paid, as a view like `arms`."""
-        view = self._history.rewards[: self._t]
+    def rewards(self) -> NDArray[Any]:
+        """What each pull so far paid, as a view like `arms`. Rewards of 0 or 1 are booleans."""
+        view = self._record.rewards[: self._t]
         view.flags.writeable = False
         return view
 
@@ -93,8 +95,31 @@ class Run:
         return MappingProxyType(self._history.by_hand)
 
     def totals(self, t: int) -> tuple[Floats, Floats]:
-        """Each arm's pulls and successes after `t` pulls, for any t up to the present one."""
-        return self._history.totals(limits.whole("t", t, 0, self._t))
+        """Each arm's pulls and total reward after `t` pulls, for any t up to the present one."""
+        return self._record.totals(self._past(t))
+
+    def tally(self, t: int | None = None) -> Tally[float]:
+        """What the run has won and lost by now, or had after `t` pulls."""
+        return Tally(*map(float, self._record.tally(self._past(t))))
+
+    def true_means(self, t: int | None = None) -> Floats:
+        """Each arm's mean at the next pull, or at the one after an earlier t."""
+        done = self._past(t)
+        return np.array(self.means_between(done, done)[0])
+
+    def means_between(self, first: int, last: int) -> Floats:
+        """(times, arms): `true_means` for each t from `first` to `last`."""
+        return self._history.pages.means(self._past(first), self._past(last) + 1)
+
+    def trace(self, points: int = 200, log: bool = False) -> Trace:
+        """The run so far, at up to `points` times that suit a linear or a log axis, and now."""
+        points = limits.whole("points", points, 1, limits.MAX_STEPS)
+        try:
+            decision = self.decision()
+            scores = None if decision.warming_up else decision.scores
+        except PolicyError:
+            scores = None
+        return self._history.marks.trace(self._t, scores, min(points, MOST_POINTS), log)
 
     def step(self) -> None:
         self.seek(self._t + 1)
@@ -110,32 +135,35 @@ class Run:
 
     def seeking(self, t: int) -> Iterator[int]:
         """`seek` in short pieces, yielding the t reached. It is safe to stop at any of them."""
-        target = limits.whole("t", t, 0, limits.MAX_STEPS)
-        self._history.undo_after(target)
-        while self._history.length < target:
+        target = limits.whole("t", t, 0, self.end)
+        if any(pull > target for pull in self.by_hand):
+            self._history.undo_after(target)
+            self._decisions.clear()
+        while self._record.length < target:
             try:
                 self._history.extend(target)
             finally:  # If a policy fails, the run stands just before the pull it could not choose.
-                self._t = min(target, self._history.length)
+                self._t = min(target, self._record.length)
             yield self._t
         self._t = target
+        while target == self._record.length and self._history.prepare_next():
+            yield self._t
 
     def pull(self, arm: int) -> None:
         """Pull an arm of your own choice, on the same luck. The policy carries on from there."""
         arm = limits.whole("arm", arm, 0, self.problem.arms - 1)
-        self._history.overrule(limits.whole("t", self._t + 1, 0, limits.MAX_STEPS), arm)
-        self.step()
+        self._history.overrule(limits.whole("t", self._t + 1, 0, self.end), arm)
+        self._decisions.clear()
+        self._t += 1
 
     def decision(self, t: int | None = None) -> Decision:
         """Why the policy chooses as it does now, or did after `t` pulls."""
-        done, policy = self._t if t is None else t, self.policy
-        counts, sums = self.totals(done)
-        noise = self._history.noise(done)
-        waiting = (counts == 0) & policy.warm_up
-        # A policy with a warm-up never meets N = 0 or t = 1. Stand-ins do, and are then replaced.
-        seen = (counts + waiting)[None], sums[None], max(done + 1, 1 + policy.warm_up)
-        scores = np.where(waiting, np.inf, scorer(policy)(*seen, noise[None])[0])
-        bonus = None
-        if isinstance(policy, IndexPolicy):
-            bonus = np.where(waiting, np.inf, checked(policy, policy.bonus, *seen)[0])
-        return Decision(done + 1, counts, sums, scores, bonus, noise, bool(waiting.any()))
+        done = self._past(t)
+        known = self._decisions.pop(done, None)
+        self._decisions[done] = known or decide(self._history, done)
+        if len(self._decisions) > _DECISIONS_KEPT:
+            del self._decisions[next(iter(self._decisions))]
+        return copy.deepcopy(self._decisions[done])
+
+    def _past(self, t: int | None) -> int:
+        return self._t if t is None else limits.whole("t", t, 0, self._t)

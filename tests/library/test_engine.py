@@ -11,15 +11,17 @@ from hypothesis import strategies as st
 import bandits as b
 from bandits.engine import lockstep
 from bandits.engine.batch import Batch
+from bandits.engine.fast.argmax import best_arms
 from bandits.engine.fast.hurdles import HURDLES
 from bandits.engine.fast.lookahead import LookAhead
 from bandits.engine.fast.pool import Pool
 from bandits.engine.fast.rehearsal import Rehearsal
-from bandits.engine.lanes import Lanes, best_arms
+from bandits.engine.lanes import Case, Lanes
 from bandits.engine.luck import Luck
 from bandits.experiments.regret import Checkpoint, RegretSpec, measure
 from bandits.policies.catalogue import BUILT_IN
 from bandits.problems.problem import Problem
+from bandits.problems.tally import of_counts
 
 EASY = b.PRESETS["easy"]
 seeded = settings(derandomize=True, deadline=None, database=None)
@@ -37,12 +39,13 @@ policies = st.one_of(
     ),
     st.builds(b.explore_then_commit, st.integers(1, 60)),
     st.sampled_from([b.kl_ucb(), b.ucb1_tuned(), b.ucb_v(), b.moss(), b.thompson()]),
+    st.sampled_from([b.greedy(), b.uniform(), b.softmax(0.05), b.thompson(0.5, 0.5)]),
 )
 
 
-def start(policy, means, runs, seed):
-    lanes = Lanes.start([(policy, Problem(means))], runs)
-    return lanes, Luck(seed, range(runs), policy.draws(len(means)))
+def start(policy, means, runs, seed, ties="lowest"):
+    luck = Luck(Problem(means), seed, range(runs), policy.draws(len(means)))
+    return Lanes.start([Case(policy, Problem(means), ties)], luck), luck
 
 
 def in_lockstep(policy, means, horizon, runs, seed):
@@ -57,9 +60,12 @@ def in_lockstep(policy, means, horizon, runs, seed):
     problems,
     st.lists(st.sampled_from([1, 63, 64, 65, 128, 700]), min_size=1, max_size=4),
     st.integers(0, 2**32 - 1),
+    st.sampled_from(["lowest", "random"]),
 )
-def test_windows_equal_lockstep_at_every_edge(policy, means, windows, seed):
-    (fast, fast_luck), (plain, plain_luck) = (start(policy, means, 12, seed) for _ in range(2))
+def test_windows_equal_lockstep_at_every_edge(policy, means, windows, seed, ties):
+    (fast, fast_luck), (plain, plain_luck) = (
+        start(policy, means, 12, seed, ties) for _ in range(2)
+    )
     window = LookAhead if type(policy) in HURDLES else Rehearsal
     done = len(means)
     lockstep.advance(fast, 0, done, fast_luck)
@@ -72,7 +78,7 @@ def test_windows_equal_lockstep_at_every_edge(policy, means, windows, seed):
         assert np.array_equal(fast.sums, plain.sums)
 
 
-@pytest.mark.parametrize("name", [name for name in BUILT_IN if name != "thompson"])
+@pytest.mark.parametrize("name", [name for name in BUILT_IN if BUILT_IN[name] in HURDLES])
 def test_long_stints_equal_lockstep(name):
     policy, means = BUILT_IN[name](), b.PRESETS["hard"]
     lanes, luck = start(policy, means, 20, 1)
@@ -129,16 +135,16 @@ def test_luck_is_each_runs_own_stream_whoever_else_uses_the_pool(turns):
     for block, steps in turns:
         runs, width = blocks[block]
         if block not in lucks:  # So that a newcomer finds the pool in use.
-            lucks[block] = Luck(7, runs, width, pool)
-        draws, noise = lucks[block].draws(steps), lucks[block].noise(steps)
+            lucks[block] = Luck(Problem(EASY), 7, runs, width, pool)
+        draws, noise = lucks[block].draws(0, steps), lucks[block].noise(steps)
         assert np.array_equal(draws, [rewards.random(steps) for rewards, _ in own[block]])
         assert np.array_equal(noise, [extra.random((steps, width)) for _, extra in own[block]])
 
 
 def test_seeding_yields_on_the_way():
-    batch = Batch([(b.epsilon_greedy(0.1), Problem(EASY))], 0, range(1500))
+    batch = Batch([Case(b.epsilon_greedy(0.1), Problem(EASY))], 0, range(1500))
     with patch("numpy.random.default_rng", wraps=np.random.default_rng) as seeds:
-        seeded_so_far = [seeds.call_count for _ in batch.advance(1)]
+        seeded_so_far = [seeds.call_count for _ in batch.advance([1])]
     assert seeded_so_far[-1] == 2 * 1500
     assert np.diff(seeded_so_far, prepend=0).max() <= 200
 
@@ -147,8 +153,8 @@ def test_more_runs_give_the_garbage_collector_little_more_to_visit():
     def objects_kept(runs):
         gc.collect()
         before = len(gc.get_objects())
-        batch = Batch([(b.epsilon_greedy(0.1), Problem(EASY))], 0, range(runs))
-        list(batch.advance(1))
+        batch = Batch([Case(b.epsilon_greedy(0.1), Problem(EASY))], 0, range(runs))
+        list(batch.advance([1]))
         return len(gc.get_objects()) - before
 
     assert objects_kept(6000) - objects_kept(2000) < 400
@@ -190,7 +196,8 @@ def test_checkpoints_keep_the_order_given():
 
 def test_either_best_arm_is_right():
     counts = np.array([[1, 8, 1], [8, 1, 1], [2, 2, 6], [4, 2, 4]])
-    assert Checkpoint.of(10, Problem([0.7, 0.7, 0.2]), counts).wrong == 1
+    means = np.tile([0.7, 0.7, 0.2], (4, 1))
+    assert Checkpoint.of(10, of_counts(means, counts, counts), counts, means).wrong == 1
 
 
 @pytest.mark.parametrize(

@@ -14,10 +14,11 @@ import numpy as np
 
 from bandits.arrays import Floats, Ints
 from bandits.policies.contract import IndexPolicy, Policy
+from bandits.policies.elimination import ExploreThenCommit
 from bandits.policies.greedy import (
     DecayingEpsilonGreedy,
     EpsilonGreedy,
-    ExploreThenCommit,
+    Greedy,
     OptimisticGreedy,
 )
 from bandits.policies.kl_ucb import KLUCB
@@ -101,6 +102,7 @@ HURDLES: dict[type[Policy], Callable[[Any, Lead], tuple[Floats, Floats]]] = {
     UCBV: concave_index,
     MOSS: concave_index,
     KLUCB: concave_index,
+    Greedy: highest_mean,
     EpsilonGreedy: highest_mean,
     DecayingEpsilonGreedy: highest_mean,
     OptimisticGreedy: optimistic_greedy,

@@ -11,10 +11,11 @@ from functools import cache
 import numpy as np
 
 from bandits.arrays import Floats, Ints
+from bandits.engine.fast.argmax import best_arms
 from bandits.engine.fast.hurdles import HURDLES, LEAST_SCORE, Lead
 from bandits.engine.fast.tape import LOOK, Tape, running_wins, wins_in
 from bandits.engine.fast.window import Window
-from bandits.engine.lanes import Lanes, best_arms, flat, rows
+from bandits.engine.lanes import Lanes, flat, rows
 from bandits.engine.luck import Luck
 from bandits.policies.greedy import RandomlyExploring
 
@@ -43,7 +44,7 @@ class LookAhead(Window):
         home = self.home
         self.tape = Tape(luck.runs, home.means, self.steps)
         self.origins = self.tape.origins(home.run, home.means)
-        yield from self.tape.record(luck)
+        yield from self.tape.record(luck, self.done)
         if isinstance(home.policy, RandomlyExploring):
             t = np.arange(self.done + 1.0, self.done + self.steps + 1)
             self.explorations = Explorations(home.run, self.steps)
@@ -76,7 +77,7 @@ class LookAhead(Window):
         counts, sums = self.lanes.counts, self.lanes.sums
         t = (self.clock + (self.done + 1.0))[:, None]
         scores = np.asfortranarray(self.lanes.policy.scores(counts, sums, t, noise))
-        arm = best_arms(scores)
+        arm = best_arms(scores, t[:, 0], self.lanes.tie_keys)
         pulled = arm * len(arm) + self.lane
         flat(scores)[pulled] = LEAST_SCORE
         count, reach = flat(counts)[pulled], self.reach.astype(float)

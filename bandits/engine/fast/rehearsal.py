@@ -9,8 +9,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from bandits.arrays import Floats, Ints
+from bandits.engine.fast.argmax import best_arms
 from bandits.engine.fast.window import Window
-from bandits.engine.lanes import Lanes, best_arms
+from bandits.engine.lanes import Lanes
 from bandits.engine.luck import Luck
 
 _WINDOW_FLOATS, _ROUND_SCORES, _LONGEST_PLAN = 2**22, 2**14, 128
@@ -25,7 +26,7 @@ class Rehearsal(Window):
 
     def draw(self, luck: Luck) -> Iterator[None]:
         # All runs end to end. What a plan reads past its run's end is never acted on.
-        self.draws: Floats = luck.draws(self.steps).reshape(-1)
+        self.draws: Floats = luck.draws(self.done, self.steps).reshape(-1)
         self.noise: Floats = np.empty((luck.runs * self.steps, luck.width))
         by_run = self.noise.reshape(luck.runs, self.steps, -1)
         for runs in luck.helpings(self.steps * (1 + luck.width)):
@@ -48,7 +49,7 @@ class Rehearsal(Window):
         counts = _before_each(pulled, lanes.counts)
         sums = _before_each(pulled & (draws < lanes.means.T[:, None]), lanes.sums)
         t, noise = (ahead + (self.done + 1.0))[..., None], self.noise.take(at, axis=0, mode="clip")
-        choice = best_arms(lanes.policy.scores(counts, sums, t, noise))
+        choice = best_arms(lanes.policy.scores(counts, sums, t, noise), t[..., 0], lanes.tie_keys)
 
         # The plan holds up to the first surprise, and the choice made there is right as well.
         surprise = choice != plan

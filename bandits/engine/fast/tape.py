@@ -25,10 +25,10 @@ class Tape:
         self._words = self._bytes.reshape(-1).view("<u8")
         self._wins_before = np.zeros(len(self._words) + 1, np.int32)
 
-    def record(self, luck: Luck) -> Iterator[None]:
+    def record(self, luck: Luck, done: int) -> Iterator[None]:
         """Fill the tape, pausing often."""
         for runs in luck.helpings(self._steps):
-            draws = luck.draws(self._steps, runs)
+            draws = luck.draws(done, self._steps, runs)
             for index, level in enumerate(self._levels):
                 bits = np.packbits(draws < level, axis=-1, bitorder="little")
                 self._bytes[runs, index, : bits.shape[1]] = bits

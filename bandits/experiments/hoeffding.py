@@ -1,7 +1,7 @@
 """How often a sample mean strays: simulated, to stand beside the exact value and the bound."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from bandits.arrays import Floats
 from bandits.experiments.progress import Progress, paced
 from bandits.problems.laws import BERNOULLI, Family
 
+SAMPLE = 2000
 _DRAWS_AT_ONCE = 100_000
 
 
@@ -30,16 +31,13 @@ class Tail:
     """How many have been made so far."""
     exact: float | None
     """None if the law has no formula for it."""
+    sample: Floats = field(compare=False)
+    """The means of the first trials, `SAMPLE` of them at most."""
 
 
 def sampler(spec: TailSpec) -> np.random.Generator:
     """Rows with the same μ and n see the same samples, whatever else is in the table."""
     return np.random.default_rng([spec.seed, spec.n, 3, *abs(spec.mu).as_integer_ratio()])
-
-
-def sample_means(spec: TailSpec, size: int) -> Floats:
-    """The means of a row's first `size` trials."""
-    return spec.law.sample_means(sampler(spec), spec.mu, spec.n, size)
 
 
 def most_trials(law: Family, n: int) -> int:
@@ -65,12 +63,13 @@ def _tails(specs: Sequence[TailSpec]) -> Iterator[tuple[float, dict[TailSpec, Ta
         check_tail(spec)
     for spec in specs:
         law, rng = spec.law, sampler(spec)
-        tail = Tail(0, 0, law.exact_tail(spec.n, spec.mu, spec.u))
+        tail = Tail(0, 0, law.exact_tail(spec.n, spec.mu, spec.u), np.empty(0))
         yield made / total, tails
         while size := min(_helping(spec), spec.trials - tail.trials):
             means = law.sample_means(rng, spec.mu, spec.n, size)
             strayed = tail.strayed + law.strays(means, spec.n, spec.mu, spec.u)
-            tail = tails[spec] = Tail(strayed, tail.trials + size, tail.exact)
+            sample = np.append(tail.sample, means[: SAMPLE - len(tail.sample)])
+            tail = tails[spec] = Tail(strayed, tail.trials + size, tail.exact, sample)
             made += size
             yield made / total, tails
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from tui.language.i18n import tr
 from tui.render import bars, extents
@@ -38,14 +38,15 @@ def draw(chart: Bars, width: int, height: int) -> list[Line]:
     x = surround.across(extent, columns)
     wall = [blank(left - 1), Span("│", "dim")]
     rules = {int(x.cell(rule.value, columns)) for rule in chart.rules if x.holds(rule.value)}
-    ground = [Span(glyph("┊", ":") if c in rules else " ", "dim") for c in range(columns)]
+    ground = [Span(glyph("┊", "!") if c in rules else " ", "dim") for c in range(columns)]
     gaps, depth = _spacing(shown, frame.rows)
+    touching = not gaps and any(a.colour == b.colour for a, b in pairwise(shown))
     body: list[Line] = []
     for index, (bar, label) in enumerate(zip(shown, labels, strict=True)):
         if index in gaps:
             body.append([*wall, *merged(ground)])
         drawn = merged(_cells(bar, x, ground, symbols))
-        if not gaps and len({other.colour for other in shown}) == 1:
+        if touching:
             drawn = [Span(text.translate(_LOWERED), role) for text, role in drawn]
         body += [[*label, wall[1], *drawn], *([*wall, *drawn] for _ in range(depth - 1))]
     return frame.around(body, x, left, columns)
@@ -63,7 +64,7 @@ def _symbols(chart: Bars) -> dict[str, Span]:
 def _legend(chart: Bars, symbols: dict[str, Span]) -> list[Line]:
     entries = {chart.solid: Span("█", "dim")}
     entries |= {bar.reach.name: Span("▒", "dim") for bar in chart.bars if bar.reach}
-    entries |= symbols | {rule.label: Span(glyph("┊", ":"), "dim") for rule in chart.rules}
+    entries |= symbols | {rule.label: Span(glyph("┊", "!"), "dim") for rule in chart.rules}
     return [[symbol, say(f" {name}", "dim")] for name, symbol in entries.items() if name]
 
 

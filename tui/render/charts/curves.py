@@ -16,7 +16,7 @@ from tui.render.scale import Extent, Scale
 from tui.render.text import Line, Span, bold, colour, say, width_of
 from tui.report.charts import Curves, Rule, Series, Values
 
-_KEYS_APART, _ASCII_KEYS_APART = 22, 5
+_KEYS_APART = 22
 """The columns from one of a curve's symbols to its next."""
 
 
@@ -132,9 +132,10 @@ class _Plot:
     def _measured(self, measured: Sequence[Series], dashes: Ints) -> None:
         traces = [self._trace(series.x, series.y) for series in measured]
         several = len(measured) > 1
+        thicken = several and not is_ascii()
         cells = np.array(
             [
-                braille.packed(trace.dots(self._rows * UP, series.chosen and several))
+                braille.packed(trace.dots(self._rows * UP, series.chosen and thicken))
                 for series, trace in zip(measured, traces, strict=True)
             ]
         )
@@ -147,21 +148,25 @@ class _Plot:
             self.canvas.paint(owners == index, braille.characters(shown), _role(series))
             self._reached = max(self._reached, _reach(trace))
             if several and not series.points:
-                self._keys(series, trace, (owners == index) & alone)
+                self._keys(series, trace, owners == index, alone)
         # Where points meet, the chosen series' is seen, or else the first's.
         for series in [*reversed(measured), *(series for series in measured if series.chosen)]:
             if series.points or not series.joined:
                 self._points(series)
 
-    def _keys(self, series: Series, trace: Trace, own: Bools) -> None:
+    def _keys(self, series: Series, trace: Trace, owned: Bools, alone: Bools) -> None:
         """The series' symbol now and then, where its curve is alone and crosses a cell's middle."""
         assert series.colour is not None
+        if is_ascii():  # Its few strokes would make all curves look alike.
+            self.canvas.paint(owned, key(series.colour).text, _role(series))
+            return
+        own = owned & alone
         heights: Floats = trace.middle.reshape(-1, ACROSS).mean(axis=1) / UP
         off_centre = np.where(own, abs(np.arange(self._rows)[:, None] + 0.5 - heights), np.inf)
         off_centre = np.nan_to_num(off_centre, nan=np.inf)
-        apart = _ASCII_KEYS_APART if is_ascii() else _KEYS_APART
-        window = apart // 2
-        for start in range(3 * series.colour % apart, _reach(trace) - window - 2, apart):
+        window = _KEYS_APART // 2
+        first = 3 * series.colour % _KEYS_APART
+        for start in range(first, _reach(trace) - window - 2, _KEYS_APART):
             near = off_centre[:, start : start + window]
             row, column = np.unravel_index(near.argmin(), near.shape)
             if near[row, column] <= 0.5:

@@ -129,7 +129,7 @@ def draw_rules(canvas: Canvas, rules: Sequence[Rule], x: Scale, columns: int) ->
         if x.holds(rule.value):
             column = int(x.cell(rule.value, columns))
             for row in range(canvas.height):
-                canvas.put(column, row, Span(glyph("┊", ":"), "dim"))
+                canvas.put(column, row, Span(glyph("┊", "!"), "dim"))
 
 
 def label_rules(canvas: Canvas, rules: Sequence[Rule], x: Scale, columns: int) -> None:

@@ -1,5 +1,6 @@
 """From parsed flags to a report or a running app. All input is checked before anything shows."""
 
+import contextlib
 import gc
 import os
 import sys
@@ -24,7 +25,9 @@ def launch(report: str | None, flags: dict[str, Any]) -> int:
             gc.enable()
             reporting.run(report, flags)
             return 0
-        session = open_session(flags)
+        # In a browser, stdout carries the screen, and a student's policy may print.
+        with contextlib.redirect_stdout(sys.stderr):
+            session = open_session(flags)
     except ValueError as error:
         raise InputError("plain", what=describe(error)) from error
     if not _has_terminal():

@@ -1,8 +1,14 @@
-"""Numbers and lists, as people type and paste them."""
+"""Numbers, lists and policies, as people type and paste them."""
 
 import pytest
+from rich.cells import cell_len
 
-from tui.settings import numbers
+import bandits as b
+from bandits.limits import OutOfRange
+from bandits.policies.catalogue import BUILT_IN
+from tui.language import i18n
+from tui.language.errors import describe
+from tui.settings import numbers, policies
 from tui.settings.paths import typed_path
 
 
@@ -45,3 +51,45 @@ def test_a_tilde_that_is_nobodys_home_is_a_plain_name(monkeypatch):
     monkeypatch.setenv("HOME", "/home/me")
     assert str(typed_path("~/a.md")) == "/home/me/a.md"
     assert str(typed_path("~no-such-user/a.md")) == "~no-such-user/a.md"
+
+
+@pytest.mark.parametrize("language", i18n.LANGUAGES)
+def test_every_policy_reads_back_from_its_id_its_name_and_its_label(language):
+    i18n.use(language)
+    unusual = b.action_value(0, 5, 0.1), b.gradient(0.4, 0), b.thompson(2, 3), b.ucb1(0.5)
+    for policy in *(kind() for kind in BUILT_IN.values()), *unusual:
+        assert policies.parse(policies.text_of(policy)) == (policy,)
+        assert policies.parse(policies.label(policy)) == (policy,)
+        assert policies.parse(policies.family(policy).upper()) == (type(policy)(),)
+        assert cell_len(policies.label(policy)) <= 28
+
+
+def test_ids_leave_out_what_was_not_given():
+    assert policies.text_of(b.thompson()) == "thompson"
+    assert policies.text_of(b.thompson(beta=9)) == "thompson:beta=9"
+    assert policies.text_of(b.action_value()) == "action_value:epsilon=0.1,initial=0"
+    typed = "Thompson sampling, epsilon greedy 1/8; eps-greedy; 汤普森采样"
+    expected = b.thompson(), b.epsilon_greedy(0.125), b.epsilon_greedy(), b.thompson()
+    assert policies.parse(typed) == expected
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--means o.2, 0.4", "'o.2' is not a number"),
+        ("--policy moss:x=2", "moss has no parameters"),
+        ("--policy thompson:x=2", "unknown parameter 'x' for thompson, which has: alpha"),
+        ("--policy ucb1(1,2)", "too many values for ucb1"),
+        ("--policy ucb1:c=1,c=2", "c is given twice"),
+        ("--policy ucb1:c=", "c= needs a value"),
+        ("--tab sweep --param epsilon", "epsilon_greedy"),
+        ("--n 2,500", "ambiguous"),
+        ("--seed " + "9" * 400, "the seed must be a whole number"),
+    ],
+)
+def test_messages_name_the_cause(refuse, flags, cause):
+    assert cause in refuse(*flags.split())
+
+
+def test_a_number_too_large_for_a_float_is_worded():
+    assert describe(OutOfRange("row", 10**400, 0, 9, whole=True)).endswith("not inf")

@@ -1,7 +1,10 @@
 """The library's errors, reworded in the user's language."""
 
-from bandits.limits import OutOfRange
-from bandits.policies.checks import PolicyError
+import math
+import sys
+
+from bandits.limits import OutOfRange, Refusal
+from bandits.policies.faults import PolicyError
 from tui.language.i18n import knows, tr
 from tui.language.plain import inert
 
@@ -14,9 +17,11 @@ def describe(error: BaseException) -> str:
 def _reworded(error: BaseException) -> str:
     if isinstance(error, OutOfRange):
         name = tr(f"range.{error.name}") if knows(f"range.{error.name}") else error.name
-        low, high, value = (_figure(number) for number in (error.low, error.high, error.value))
+        low, high, value = (_written(number) for number in (error.low, error.high, error.value))
         key = "error.whole" if error.whole else "error.range"
         return tr(key, name=name, low=low, high=high, value=value)
+    if isinstance(error, Refusal) and knows(f"refusal.{error.reason}"):
+        return tr(f"refusal.{error.reason}", **error.details)
     if isinstance(error, PolicyError):
         what = tr(f"fault.{error.fault}", detail=error.detail)
         return tr("fault.at", file=error.file, line=error.line, what=what)
@@ -25,7 +30,9 @@ def _reworded(error: BaseException) -> str:
     return str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"
 
 
-def _figure(number: object) -> str:
-    return (
-        f"{number:,.15g}".replace("nan", "NaN") if isinstance(number, int | float) else str(number)
-    )
+def _written(number: object) -> str:
+    if isinstance(number, int) and abs(number) > sys.float_info.max:
+        number = math.inf if number > 0 else -math.inf
+    if isinstance(number, int | float):
+        return f"{number:,.15g}".replace("nan", "NaN")
+    return repr(number)[:40] if isinstance(number, str) else str(number)[:40]

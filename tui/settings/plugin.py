@@ -6,13 +6,17 @@ import re
 import runpy
 import sys
 import traceback
+from typing import Any
+
+from bandits.policies.faults import NO_PROMPTS, Prompted
+from bandits.policies.plain import adapt, is_plain
 
 from bandits import Policy, PolicyError
 from bandits.policies.catalogue import BUILT_IN
 from tui.language.errors import describe
 from tui.language.i18n import InputError, unknown
 from tui.settings.paths import typed_path
-from tui.settings.policies import LOADED
+from tui.settings.policies import LOADED, text_of
 
 _FILE_AND_CLASS = re.compile(r"(?P<file>.+\.py)(?::(?P<name>\w*)(?P<values>.*))?", re.DOTALL)
 
@@ -36,10 +40,14 @@ def _policy_class(file: str, name: str) -> type[Policy]:
     if name not in classes:
         raise InputError("in_file", file=file, what=unknown("class", name, classes))
     kind: type = names[name]
+    if is_plain(kind):
+        return adapt(kind)
     if not issubclass(kind, Policy) or inspect.isabstract(kind):
         raise InputError("not_a_policy", file=file, name=name)
-    if kind.__hash__ is None:  # As for a dataclass that is not frozen. Results are kept by hash.
-        kind.__hash__ = lambda self: hash(type(self))
+    # Results are kept by policy, and a field of the author's may be a list or an array.
+    own: Any = kind
+    own.__hash__ = lambda self: hash(type(self))
+    own.__eq__ = lambda self, other: type(other) is type(self) and text_of(other) == text_of(self)
     return kind
 
 
@@ -49,13 +57,15 @@ def _run(file: str) -> dict[str, type]:
         path.read_bytes()
     except OSError as error:
         raise InputError("cannot_read", file=file, why=describe(error)) from error
-    sys.path.append(
-        str(path.parent)
-    )  # Last, so that it can import its neighbours but hide nothing.
+    # Last, so that it can import its neighbours but hide nothing.
+    sys.path.append(str(path.parent.absolute()))
     try:
-        with contextlib.redirect_stdout(sys.stderr):
+        # If the file changes the folder, the other flags' paths must not change their meaning.
+        with contextlib.redirect_stdout(sys.stderr), contextlib.chdir("."), NO_PROMPTS:
             return runpy.run_path(str(path), run_name="own_policy")
-    except (Exception, SystemExit) as error:
+    except (Exception, SystemExit, Prompted) as error:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
-        line = frames[-1].lineno if frames else getattr(error, "lineno", None)
-        raise PolicyError("raised", file, line or 1, f"{type(error).__name__}: {error}") from error
+        line = (frames[-1].lineno if frames else getattr(error, "lineno", None)) or 1
+        if isinstance(error, Prompted):
+            raise PolicyError("asked", file, line, str(error)) from error
+        raise PolicyError("raised", file, line, f"{type(error).__name__}: {error}") from error

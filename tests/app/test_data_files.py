@@ -14,7 +14,7 @@ LOG = "user,version,rounds,returned\n1,old,3,FALSE\n2,new,38,TRUE\n3,Old ,1,true
 
 def read(text, *flags, encoding="utf-8"):
     Path("f.csv").write_bytes(text.encode(encoding))
-    return files.read(Path("f.csv"), *flags)[0]
+    return files.load("f.csv", *flags).arms
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_a_summary(text):
 def test_a_table(text):
     arms = read(text)
     assert (arms.shape, arms.names, arms.means) == ("table", ("A", "B", "C"), (0.5, 0.75, 0.25))
-    assert arms.table.tolist() == [[0, 1, 0.5], [1, 0, 0.25], [1, 1, 0], [0, 1, 0.25]]
+    assert arms.recorded.law.rewards.tolist() == [[0, 1, 0.5], [1, 0, 0.25], [1, 1, 0], [0, 1, 0.25]]
 
 
 def test_a_table_of_two_arms_is_not_decimal_commas():
@@ -89,7 +89,7 @@ def test_a_table_of_two_arms_is_not_decimal_commas():
 def test_a_long_table_keeps_every_row_in_order():
     table = np.random.default_rng(0).integers(0, 5, (30_000, 4)) / 4
     text = "\n".join(";".join(f"{x:g}".replace(".", ",") for x in row) for row in table.tolist())
-    assert np.array_equal(read(text).table, table)
+    assert np.array_equal(read(text).recorded.law.rewards, table)
     with pytest.raises(ValueError, match="line 30001, column 2: 'nan' is not a number"):
         read(text + "\n0;nan;0;0")
 
@@ -98,7 +98,7 @@ def test_a_long_table_keeps_every_row_in_order():
 def test_a_log(columns):
     arms = read(LOG, "", *columns)
     assert (arms.shape, arms.names, arms.rows) == ("log", ("old", "new"), 3)
-    assert [own.tolist() for own in arms.logged] == [[0, 1], [1]]
+    assert [sorted(own) for own in arms.recorded.law.by_arm()] == [[0, 1], [1]]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
@@ -161,7 +161,7 @@ def test_sizes_past_the_limits_are_refused_unread(monkeypatch):
     with Path("big.csv").open("wb") as file:
         file.truncate(250_000_001)
     with pytest.raises(ValueError, match="at most 250 MB"):
-        files.read(Path("big.csv"))
+        files.load("big.csv")
     monkeypatch.setattr(shapes, "MOST_REWARDS", 600)
     with pytest.raises(ValueError, match="at most 600 rewards"):
         read("0,1,1\n" * 300 + "never,read,here\n")

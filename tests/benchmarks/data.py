@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 ROWS, ARMS, BLOCK = 1_000_000, 10, 10_000
-OPEN = "import sys, pathlib, tui.settings.data.files as f; f.read(pathlib.Path(sys.argv[1]))"
+OPEN = "import sys, tui.cli; sys.exit(tui.cli.main(['report', 'trace', '--data', sys.argv[1]]))"
 FORMS = {
     "0 and 1": (",", "utf-8", lambda x: "01"[x < 0.1]),
     "TRUE and FALSE, GBK": (",", "gbk", lambda x: "TRUE" if x < 0.1 else "FALSE"),

@@ -1,6 +1,7 @@
 """From command-line flags to settings, and from settings back to a command."""
 
 import shlex
+import sys
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
@@ -41,8 +42,17 @@ def flag_name(key: str) -> str:
 
 
 def command(report: str, flags: Mapping[str, Any]) -> str:
-    words = ["python", "-m", "tui", "report", report]
+    """With this interpreter, since a plain `python` may lack the package."""
+    words = [sys.executable, "-m", "tui", "report", report]
+    if "hide_truth" in flags:
+        flags = _without_truth(flags)
     for key, value in flags.items():
         for one in value if isinstance(value, list) else [value]:
             words += [flag_name(key)] if one is True else [flag_name(key), one]
     return shlex.join(words)
+
+
+def _without_truth(flags: Mapping[str, Any]) -> dict[str, Any]:
+    """A `?` stands for hidden means, so that the command cannot quietly run on others."""
+    shown = {key: value for key, value in flags.items() if (key, value) != ("means", "easy")}
+    return shown | {key: "?" for key in ("means", "switches") if key in shown}

@@ -1,77 +1,32 @@
 """The settings of every tab that has arms: the problem, and the luck."""
 
+import contextlib
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
-from bandits import PRESETS, Policy, streams, ucb1
-from bandits.problems.problem import Problem
-from tui.language.i18n import InputError, unknown
+from bandits import PRESETS, PROBLEMS, Policy, Problem, limits, streams, ucb1
+from bandits.policies.checks import prepare
+from tui.language.i18n import InputError, tr
 from tui.language.plain import inert
-from tui.settings.numbers import half_width, numbers
+from tui.settings.numbers import half_width
+from tui.settings.problem import MODEL_KEYS, PROBLEM_KEYS, READING_KEYS, Arms
 from tui.settings.readers import read_seed
-from tui.settings.setting import (
-    DIALOG,
-    FLAG,
-    LESSON_DEFAULTS,
-    Changes,
-    Setting,
-    as_text,
-    setting,
-    switch,
-)
-from tui.settings.setup import Setup
+from tui.settings.rewards import Rewards
+from tui.settings.setting import ANYWHERE, FLAG, LESSON_DEFAULTS, Setting, setting, switch
+from tui.settings.setup import FieldError, Setup, compact
 
-LONGEST_NAME = 40
-ANYWHERE = (FLAG, DIALOG, LESSON_DEFAULTS)
+__all__ = ["ANYWHERE", "PROBLEM_KEYS", "SEED", "Bandit", "Ring", "check_c_applies"]
+
 SEED = Setting(read_seed, places=ANYWHERE)
-
-
-def _read_means(text: str) -> tuple[float, ...]:
-    word = half_width(text).lower()
-    if word in PRESETS:
-        return PRESETS[word]
-    if word[:1].isalpha() and not word.startswith(("nan", "inf")):
-        raise unknown("problem", word, PRESETS)
-    return Problem(numbers(text)).means
-
-
-def _preset(means: tuple[float, ...]) -> str | None:
-    return next((name for name, preset in PRESETS.items() if preset == means), None)
-
-
-def _write_means(means: tuple[float, ...]) -> str:
-    return _preset(means) or as_text(means)
-
-
-def _with_names(setup: "Bandit", names: object, given: Mapping[str, Any]) -> Changes:
-    if not isinstance(names, list | tuple) or not all(isinstance(name, str) for name in names):
-        raise InputError("not_names")
-    if names and len(names) != len(setup.means):
-        raise InputError("names_count", names=len(names), arms=len(setup.means))
-    shown = tuple(inert(name) for name in names)
-    if not all(0 < len(name.strip()) <= LONGEST_NAME for name in shown):
-        raise InputError("name_length", most=LONGEST_NAME)
-    return {"names": shown}
+LECTURE_PROBLEMS = ("easy", "hard")
 
 
 @dataclass(frozen=True)
-class Bandit(Setup):
-    means: tuple[float, ...] = setting(
-        PRESETS["easy"], Setting(_read_means, write=_write_means, places=ANYWHERE)
-    )
-    names: tuple[str, ...] = setting(
-        (),
-        Setting(
-            apply=_with_names,
-            write=tuple,
-            typed_as=list,
-            places=[LESSON_DEFAULTS],
-            reset_by=["means"],
-        ),
-    )
+class Bandit(Arms):
     shuffle: bool = switch(FLAG, LESSON_DEFAULTS)
     seed: int = setting(4, SEED)
 
@@ -82,11 +37,7 @@ class Bandit(Setup):
 
     @cached_property
     def problem(self) -> Problem:
-        return Problem(self.means[arm] for arm in self._order)
-
-    @property
-    def preset(self) -> str | None:
-        return _preset(self.means)
+        return self.as_given.reordered(self._order) if self.shuffle else self.as_given
 
     def name(self, arm: int) -> str:
         return self.names[self._order[arm]] if self.names else str(arm)
@@ -95,28 +46,120 @@ class Bandit(Setup):
         """These arms and this luck, as arguments for another tab's setup."""
         return {one.attribute: getattr(self, one.attribute) for one in Bandit.declared().values()}
 
+    def usual_sizes(self) -> tuple[int, int]:
+        """A horizon and a number of runs that suit the problem. The books use these too."""
+        problem = self.as_given
+        if problem.switches:
+            return min(2 * problem.switches[-1][0], limits.MAX_HORIZON), 200
+        if problem.drift:
+            return 10_000, 200
+        if problem.drawn:
+            return 1000, 2000
+        return min(problem.length or 100_000, 100_000), 200
+
+    def check(self) -> None:
+        self.check_policies(())  # The problem itself, at least.
+
+    def check_policies(self, chosen: Iterable[Policy]) -> None:
+        problem = self.as_given
+        for policy in chosen:
+            try:
+                prepare(policy, problem)
+            except ValueError as error:
+                raise FieldError("policy", error) from error
+
+    def choose(self, given: Mapping[str, Any]) -> Self:
+        """Most presets have their best arm first, where the lowest-numbered tie would favour it."""
+        preset = half_width(given.get("means", "")).lower()
+        if preset in PROBLEMS and preset not in LECTURE_PROBLEMS:
+            return self.edit({"ties": "random", **given})
+        if preset in LECTURE_PROBLEMS and self.preset in LECTURE_PROBLEMS:
+            return self.edit({"ties": self.ties, **given})
+        return self.edit(given)
+
     def form(self, hide_truth: bool) -> dict[str, str]:
-        return super().form(hide_truth) | {"means": "" if hide_truth else as_text(self.means)}
+        """The means come first, and how they move is offered only where they do."""
+        form = super().form(hide_truth)
+        means = form.pop("means", "")
+        if self.preset and self.preset not in PRESETS:
+            means = self.preset
+        last = {key: form.pop(key) for key in (*MODEL_KEYS, "ties", "seed") if key in form}
+        for key in "spread", "drift", "switches":
+            if hide_truth or not getattr(self, key):
+                last.pop(key, None)
+        return {"means": "" if hide_truth else means} | form | last
+
+    def to_flags(self, defaults: Self) -> dict[str, Any]:
+        """A preset or a file brings defaults of its own, and those need no flags."""
+        same_problem = {key: getattr(self, key) for key in PROBLEM_KEYS}
+        flags = super().to_flags(replace(defaults, **same_problem).following(defaults))
+        texts = self.texts()
+        implied = Setup.texts(Bandit()) | {"ties": PROBLEMS[self.preset or "easy"].ties}
+        problem = {
+            key: texts[key] if key in (*READING_KEYS, "data") else compact(texts[key])
+            for key in Arms.keys_for(FLAG)
+            if key in texts and (key == "means" or texts[key] != implied.get(key))
+        }
+        if self.data and self.data.path.is_relative_to(Path.cwd()):
+            problem["data"] = str(self.data.path.relative_to(Path.cwd()))
+        return problem | flags
 
 
 class Ring:
-    """The problems that one key goes through: the presets, and a tab's own means if it had any."""
+    """The problems that one key goes through: the presets, and a tab's own if it had one."""
 
     def __init__(self) -> None:
         self._own: list[dict[str, Any]] = []
 
     def turn(self, setup: Bandit, direction: int) -> dict[str, Any]:
-        """The edit that leads to the next problem, or to the previous one."""
-        now = {key: setup.texts()[key] for key in ("means", "names")}
+        """The choice that leads to the next problem that the tab's policies suit, or back."""
+        now: dict[str, Any] = {"means": setup.preset}
         if not setup.preset or setup.names:
+            now = {key: text for key, text in setup.texts().items() if key in PROBLEM_KEYS}
             self._own = [now]
-        ring = [*({"means": name, "names": ()} for name in PRESETS), *self._own]
-        return ring[(ring.index(now) + direction) % len(ring)]
+        ring = [*({"means": name} for name in _RING), *self._own]
+        for steps in range(1, len(ring)):
+            choice = ring[(ring.index(now) + steps * direction) % len(ring)]
+            with contextlib.suppress(ValueError):
+                setup.choose(choice)
+                return choice
+        return {}
+
+
+_RING = sorted(PROBLEMS, key=lambda name: name == "clicks")  # It stays one step back from easy.
+
+
+def overlay(defaults: Mapping[str, Any], scene: Mapping[str, Any]) -> dict[str, Any]:
+    """A scene's settings over its lesson's defaults, but for those that were for other arms."""
+    replaced: set[str] = set()
+    if "means" in scene or "data" in scene:
+        replaced |= {"means", "names", "switches", "data", *READING_KEYS}
+    if "data" in scene:
+        replaced |= {*MODEL_KEYS}
+    if scene.keys() & Rewards.declared():
+        replaced |= {*Rewards.declared()}
+    return {key: value for key, value in defaults.items() if key not in replaced} | dict(scene)
+
+
+def reopened(texts: Mapping[str, Any]) -> tuple[dict[str, Any], str]:
+    """Saved texts that still work, and a warning if their data file has changed or gone."""
+    if "data" not in texts:
+        return dict(texts), ""
+    of_its_rows = ("names", "switches", "horizon", "checkpoints", "at")
+    fresh = {k: v for k, v in texts.items() if k not in of_its_rows and not k.endswith("by_hand")}
+    try:
+        now = Bandit().edit({key: text for key, text in fresh.items() if key in PROBLEM_KEYS})
+    except FieldError as error:
+        others = {key: text for key, text in fresh.items() if key not in PROBLEM_KEYS}
+        return others, tr("data.gone", why=error.cause)
+    if now.digest != texts.get("digest"):
+        return fresh, tr("data.changed", file=inert(Path(texts["data"]).name))
+    return dict(texts), ""
 
 
 def check_c_applies(chosen: Sequence[Policy], given: Mapping[str, Any]) -> None:
     """The shorthand c is UCB1's, and may not contradict a c that is given with the policy."""
     if not any(type(policy) is ucb1 for policy in chosen):
         raise InputError("no_ucb1")
-    if re.search(r"ucb1\s*[:(]", half_width(given.get("policy", "")).lower()):
+    if re.search(r"ucb1\s*([:(]|c\s*=)", half_width(given.get("policy", "")).lower()):
         raise InputError("c_twice")

@@ -8,7 +8,7 @@ from tui.language.i18n import InputError
 from tui.settings import policies
 from tui.settings.numbers import count, items, number
 
-MOST_ROWS, LONGEST_LIST = 24, 200
+MOST_ROWS, LONGEST_LIST, LONGEST_NAME = 24, 200, 40
 
 Item = TypeVar("Item")
 

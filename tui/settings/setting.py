@@ -11,6 +11,7 @@ from tui.settings.numbers import written
 
 FLAG, DIALOG, LESSON_DEFAULTS = "flag", "dialog", "lesson defaults"
 """Where a setting may be given, besides a scene and the saved state, which take them all."""
+ANYWHERE = (FLAG, DIALOG, LESSON_DEFAULTS)
 
 Changes = dict[str, Any]
 """New values, by the attribute that holds each."""
@@ -46,6 +47,8 @@ class Setting:
     """The key that it follows, if not the one declared before it. Settings take effect in order."""
     reset_by: Collection[str] = ()
     """The keys whose change puts this setting back to its default."""
+    when: Callable[[Any], object] = lambda setup: True
+    """Whether it applies to a setup. If not, it is neither offered in the dialog nor written."""
 
 
 def setting(default: Any, declared: Setting) -> Any:

@@ -1,7 +1,7 @@
 """A tab's settings: one frozen value, which every source of input changes through `edit`."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache
@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from tui.language.errors import describe
 from tui.language.i18n import InputError, unknown
+from tui.settings.numbers import packed
 from tui.settings.readers import true_or_false
 from tui.settings.setting import DIALOG, FLAG, Changes, Setting
 
@@ -75,10 +76,32 @@ class Setup:
             if key in given:
                 try:
                     setup = replace(setup, **setup._changes(key, given))
+                except FieldError:  # It names the setting that is at fault.
+                    raise
                 except ValueError as error:
                     raise FieldError(key, error) from error
+        setup = setup.following(self, given)
         setup.check()
         return setup
+
+    def choose(self, given: Mapping[str, Any]) -> Self:
+        """`edit`, for what is chosen inside the app."""
+        return self.edit(given)
+
+    def usual(self) -> Changes:
+        """The defaults that depend on other settings, such as a horizon that fits the problem."""
+        return {}
+
+    def following(self, before: "Setup", given: Collection[str] = ()) -> Self:
+        """What was at its usual value `before`, and was not given, moves to its usual value now."""
+        chosen = {self.declared()[key].attribute for key in given}
+        was = before.usual()
+        moved = {
+            attribute: value
+            for attribute, value in self.usual().items()
+            if attribute not in chosen and getattr(self, attribute) == was.get(attribute)
+        }
+        return replace(self, **moved)
 
     def _changes(self, key: str, given: Mapping[str, Any]) -> Changes:
         one, typed = self.declared()[key], given[key]
@@ -102,12 +125,12 @@ class Setup:
         return {
             key: one.setting.write(getattr(self, one.attribute))
             for key, one in self.declared().items()
-            if one.setting.write
+            if one.setting.write and one.setting.when(self)
         }
 
     def form(self, hide_truth: bool) -> dict[str, str]:
         """The dialog's fields and their first values. One that is left alone changes nothing."""
-        texts = self.texts()
+        texts = Setup.texts(self)  # In full, where a subclass would write a preset's name.
         keys = sorted(self.keys_for(DIALOG), key=lambda key: key == "seed")  # The seed comes last.
         return {key: texts[key] for key in keys if key in texts}
 
@@ -121,10 +144,10 @@ class Setup:
         return {
             key: compact(texts[key])
             for key in self.keys_for(FLAG)
-            if key in texts and (texts[key] != usual[key] or key in ("means", "at"))
+            if key in texts and (texts[key] != usual.get(key) or key in ("means", "at"))
         }
 
 
 def compact(text: Any) -> Any:
     """A list without spaces needs no quotes in a command."""
-    return text.replace(", ", ",") if isinstance(text, str) else text
+    return packed(text.split(", ")) if isinstance(text, str) else text

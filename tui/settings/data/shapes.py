@@ -6,16 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandits import limits
-from bandits.arrays import Floats
+from bandits import Problem, limits
 from tui.language.i18n import InputError
 from tui.language.plain import inert
 from tui.settings.data import columns
 from tui.settings.data.cells import TRUTHS, is_number
 from tui.settings.data.sheet import Row, Sheet
+from tui.settings.readers import LONGEST_NAME
 
 MOST_REWARDS = 20_000_000
-LONGEST_NAME = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +26,8 @@ class Arms:
     """Empty if the file names no arms."""
     means: tuple[float, ...]
     rows: int
-    table: Floats | None = None
-    """(rows, arms), for a table."""
-    logged: tuple[Floats, ...] = ()
-    """Each arm's rewards, for a log."""
+    recorded: Problem | None = None
+    """For a table or a log, whose arms pay the file's own rewards."""
     titles: tuple[str, ...] = ()
     """The two columns that a summary or a log was read from."""
 
@@ -141,9 +138,8 @@ def _table(sheet: Sheet, arms: list[int], certain: bool) -> Arms:
             raise sheet.fault(rows[row], arms[arm], what)
         rewards.frombytes(values.tobytes())
     table = np.frombuffer(rewards).reshape(-1, len(arms))
-    table.flags.writeable = False
-    means = tuple(table.mean(axis=0).tolist())
-    return Arms("table", _column_names(sheet, arms), means, len(table), table=table)
+    problem = Problem.from_table(table)
+    return Arms("table", _column_names(sheet, arms), problem.means, len(table), problem)
 
 
 def _log(sheet: Sheet, arm: int, reward: int) -> Arms:
@@ -159,10 +155,9 @@ def _log(sheet: Sheet, arm: int, reward: int) -> Arms:
                 _check_new_arm(sheet, row, arm, len(names))
                 names[name], rewards[name] = row.cells[arm], array("d")
             rewards[name].append(value)
-    logged = tuple(np.frombuffer(own) for own in rewards.values())
-    means = tuple(float(own.mean()) for own in logged)
-    trials, titles = sum(map(len, logged)), _titles(sheet, [arm, reward])
-    return Arms("log", _shown(names.values()), means, trials, logged=logged, titles=titles)
+    problem = Problem.from_log([np.frombuffer(own) for own in rewards.values()])
+    trials, titles = sum(map(len, rewards.values())), _titles(sheet, [arm, reward])
+    return Arms("log", _shown(names.values()), problem.means, trials, problem, titles)
 
 
 def _check_new_arm(sheet: Sheet, row: Row, column: int, arms: int) -> None:

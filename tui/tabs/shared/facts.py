@@ -1,18 +1,111 @@
 """A problem and its arms, in words."""
 
+from collections.abc import Sequence
+
 from tui.language.i18n import tr
+from tui.language.plain import inert
+from tui.report.model import Telling
+from tui.report.veil import TRUTH
 from tui.settings.bandit import Bandit
+
+_MOST_LISTED = 10
 
 
 def problem_facts(setup: Bandit, hide_truth: bool = False) -> list[str]:
+    """For a heading, the most important first."""
     if hide_truth:
         return [tr("fact.hidden")]
-    means = setup.problem.means
-    listed = f"μ = {' '.join(f'{mean:g}' for mean in means)}" if len(means) <= 10 else ""
-    name = tr(f"problem.{setup.preset}") if setup.preset else ""
-    return list(filter(None, [name, listed or tr("fact.arms", arms=len(means))]))
+    means = Telling(_means(setup), TRUTH, instead=tr("fact.hidden"))
+    facts = [_title(setup), means, *_movement(setup), _law(setup), ties_fact(setup)]
+    return list(filter(None, facts))
+
+
+def problem_name(setup: Bandit) -> str:
+    """Short enough for a chart's title."""
+    arms = _arms(setup)
+    if setup.preset:
+        return Telling(_title(setup), TRUTH, instead=arms)
+    return _title(setup) or arms
+
+
+def ties_fact(setup: Bandit) -> str:
+    return tr(f"fact.ties_{setup.ties}")
+
+
+def problem_notes(setup: Bandit) -> list[str]:
+    """How a data file was read, and what its means are."""
+    if not setup.data:
+        return []
+    arms = setup.data.arms
+    first, second = arms.titles or ("", "")
+    note = tr(
+        f"data.note_{arms.shape}",
+        file=_file(setup),
+        rows=f"{arms.rows:,}",
+        first=first,
+        second=second,
+    )
+    return [note]
 
 
 def arm_name(setup: Bandit, arm: int) -> str:
     """An arm as a sentence calls it."""
     return setup.name(arm) if setup.names else tr("word.arm", arm=arm)
+
+
+def _title(setup: Bandit) -> str:
+    if setup.data:
+        return tr(f"data.as_{setup.data.arms.shape}", file=_file(setup))
+    return Telling(tr(f"problem.{setup.preset}"), TRUTH) if setup.preset else ""
+
+
+def _file(setup: Bandit) -> str:
+    return inert(setup.data.path.name) if setup.data else ""
+
+
+def _arms(setup: Bandit) -> str:
+    arms = len(setup.means)
+    return tr("fact.arms", arms=arms) if arms > 1 else tr("fact.one_arm")
+
+
+def _means(setup: Bandit) -> str:
+    problem = setup.problem
+    if setup.data and setup.data.arms.shape != "means":
+        return tr("fact.averages")
+    alike = len(set(problem.means)) == 1
+    if problem.drawn and alike:
+        return f"μ ~ N({problem.means[0]:g}, {problem.spread:g}²)"
+    if problem.moving and alike:
+        return tr("fact.start", means=f"{problem.means[0]:g}")
+    if problem.arms > _MOST_LISTED:
+        return _arms(setup)
+    if problem.moving and not problem.drawn:
+        return tr("fact.start", means=_listed(problem.means))
+    return f"μ = {_listed(problem.means)}"
+
+
+def _listed(means: Sequence[float]) -> str:
+    return " ".join(f"{mean:g}" for mean in means)
+
+
+def _movement(setup: Bandit) -> list[str]:
+    facts: list[str] = []
+    if setup.spread and len(set(setup.means)) > 1:
+        facts.append(tr("fact.spread", spread=f"{setup.spread:g}"))
+    elif setup.spread:
+        facts.append(tr("fact.drawn"))
+    if setup.drift:
+        facts.append(tr("fact.drift", drift=f"{setup.drift:g}"))
+    if setup.switches:
+        times = [f"{t:,}" for t, _ in setup.switches]
+        shown = times if len(times) <= 3 else [*times[:2], "…"]
+        facts.append(Telling(tr("fact.switches", times=" / ".join(shown)), TRUTH))
+    return facts
+
+
+def _law(setup: Bandit) -> str:
+    """Nothing for rewards of 0 and 1, which a screen shows by itself, or for a file's own."""
+    law = setup.law
+    if law.is_data or law.binary:
+        return ""
+    return tr(f"law.{law.name}", **{key: f"{value:g}" for key, value in vars(law).items()})

@@ -1,0 +1,211 @@
+"""The problem's settings: laws, means that move, ties and data files, from every source."""
+
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import bandits as b
+from tests.app.helpers import SMALL, rows, screen, start, words
+from tests.pty_terminal import ROOT
+from tui.report.model import Section
+from tui.report.veil import TRUTH, Veil, conceal
+from tui.session import flags
+from tui.settings import bandit, choices
+from tui.settings.data import files
+from tui.tabs.listing import TABS
+from tui.tabs.shared.facts import problem_facts, problem_notes
+
+LIVE, COMPARISON = TABS["live"].defaults, TABS["policies"].defaults
+OWN = {
+    "--means=-1,2 --rewards gaussian": b.Problem([-1, 2], b.Gaussian(1)),
+    "--means 3,2 --sigma 2 --spread 0.5": b.Problem([3, 2], b.Gaussian(2), spread=0.5),
+    "--means testbed --sigma 3": b.Problem([0] * 10, b.Gaussian(3), spread=1),
+    "--means walk --drift 0.1 --ties lowest": b.Problem([0] * 10, b.Gaussian(1), drift=0.1),
+    "--means auer1 --concentration 9": b.Problem([0.9, 0.6], b.Beta(9)),
+    "--means .5,.3 --switches '10: .5,.9; 2e2: 0.5 0.1'": b.Problem(
+        [0.5, 0.3], switches=[(10, [0.5, 0.9]), (200, [0.5, 0.1])]
+    ),
+    "--means switch": b.PROBLEMS["switch"],
+    "--data table.csv": b.Problem.from_table([[0, 1], [1, 1], [0, 0]] * 20),
+    "--data log.csv --arm 'page, new' --reward 2": b.Problem.from_log([[0, 2.5], [1]]),
+    "--data means.csv --rewards gaussian": b.Problem([5, 7], b.Gaussian(1)),
+}
+
+
+@pytest.fixture(autouse=True)
+def samples(isolated):
+    Path("table.csv").write_text("red,blue\n" + "0,1\n1,1\n0,0\n" * 20)
+    Path("log.csv").write_text('"page, new",paid\nold,0\nnew,1\nold,2.5\n')
+    Path("means.csv").write_text("a,5\nb,7\n")
+
+
+@pytest.mark.parametrize(("typed", "problem"), OWN.items())
+def test_a_problem_survives_the_saved_form_the_command_and_the_ring(typed, problem):
+    for name, setup in start(typed).settings.setups.items():
+        if isinstance(setup, bandit.Bandit):
+            defaults = TABS[name].defaults
+            assert setup.problem == problem
+            assert defaults.edit(setup.texts()) == setup
+            again = shlex.split(flags.command(name, setup.to_flags(defaults)))[5:]
+            assert start(shlex.join([*again, "--tab", name])).tab.setup == setup
+    session = start(typed)
+    before = session.tab.setup
+    for action in "problem", "problem_back":
+        session.act(action)
+    assert (session.tab.setup.problem, session.tab.setup.ties) == (problem, before.ties)
+
+
+@pytest.mark.parametrize("typed", ["--means testbed --horizon 30", "--data table.csv"])
+def test_every_tab_opens_on_it(typed):
+    session = start(f"{typed} --runs 3 --trials 100")
+    for name in "live", "policies", "pulls", "sweep":
+        assert re.search(r"testbed|table\.csv", screen(session, f"tab_{name}"))
+
+
+def test_the_horizon_follows_the_problem_unless_it_was_chosen():
+    testbed = COMPARISON.edit({"means": "testbed"})
+    assert (testbed.horizon, testbed.runs) == (1000, 2000)
+    assert testbed.edit({"means": "easy"}) == COMPARISON
+    assert COMPARISON.edit({"means": "switch"}).horizon == 10_000
+    assert COMPARISON.edit({"data": "table.csv"}).horizon == 60
+    assert COMPARISON.edit({"horizon": "77"}).edit({"means": "walk"}).horizon == 77
+
+
+def test_which_rule_breaks_ties():
+    assert LIVE.edit({"means": "clicks"}).ties == "lowest"
+    assert LIVE.edit({"means": "testbed"}).problem.ties == "random"
+    clicks = LIVE.choose({"means": "clicks"})
+    assert (clicks.ties, clicks.choose({"means": "hard"}).ties) == ("random", "lowest")
+    assert LIVE.choose({"means": "clicks", "ties": "lowest"}).ties == "lowest"
+    assert "ties: random" in screen(start(SMALL), "problem_back", size=(120, 40))
+    session = start(f"--ties random {SMALL}")
+    session.act("problem")
+    assert (session.tab.setup.preset, session.tab.setup.ties) == ("hard", "random")
+
+
+def test_the_ring_passes_over_problems_that_the_policy_does_not_suit():
+    setup = LIVE.edit({"means": "auer7", "policy": "kl_ucb"})
+    assert bandit.Ring().turn(setup, 1) == {"means": "switch"}
+
+
+def test_a_dialog_offers_only_what_applies_and_never_a_file():
+    def offered(**given):
+        return set(LIVE.edit(given).form(False)) - set(LIVE.form(False))
+
+    assert offered(means="testbed") == {"sigma", "spread"}
+    assert offered(means="switch") == {"switches"}
+    assert offered(data="table.csv") == set()
+    assert "rewards" not in LIVE.edit({"data": "table.csv"}).form(False)
+    assert "0.9" not in str(LIVE.edit({"means": "switch"}).form(True))
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("--means 1,2", "gaussian rewards take any means"),
+        ("--data means.csv", "--data: each mean must be from 0 to 1, not 5"),
+        ("--rewards gausian", "did you mean 'gaussian'"),
+        ("--rewards beta --sigma 2", "--sigma: it belongs to gaussian"),
+        ("--sigma 0", "sigma must be from"),
+        ("--drift -1", "drift must be from 0"),
+        ("--switches 0.5,0.9", "a colon"),
+        ("--switches 10:0.5,0.9", "--switches: the switch at pull 10 needs one mean an arm: 5"),
+        ("--ties first", "choose from: lowest, random"),
+        ("--means testbed --policy kl_ucb", "kl_ucb needs rewards from 0 to 1"),
+        ("--lang zh --means walk --policy exp3", "exp3 要求奖励在 0 到 1 之间"),
+        ("--data table.csv --horizon 61", "only 60 rows"),
+        ("--data table.csv --means easy", "one or the other"),
+        ("--data table.csv --drift 1", "pays its own rewards"),
+        ("--data ~nobody-here.csv", "cannot read ~nobody-here.csv"),
+        ("--data .", "not a plain file"),
+        ("--arm page", "--arm: it says how to read a data file"),
+    ],
+)
+def test_settings_that_do_not_go_together(refuse, typed, cause):
+    assert cause in refuse(*typed.split())
+
+
+def test_facts_say_what_the_problem_is_and_can_keep_the_truth():
+    def facts(*hidden, **given):
+        section = Section("", problem_facts(LIVE.edit(given)))
+        return " · ".join(conceal(section, Veil(frozenset(hidden))).facts)
+
+    assert facts(means="testbed4") == (
+        "testbed4 · μ ~ N(4, 1²) · new μ each run · rewards N(μ, 1²) · ties: random"
+    )
+    assert "switches at t = 3,000 / 5,000" in facts(means="switch")
+    assert facts(TRUTH, means="switch") == "truth hidden · ties: random"
+    (note,) = problem_notes(LIVE.edit({"data": "table.csv"}))
+    assert "read as a table" in note
+    assert "the file's own averages" in note
+
+
+def test_a_file_that_has_changed_or_gone_is_noticed():
+    texts = LIVE.edit({"data": "table.csv", "at": "50", "seed": "9"}).texts()
+    assert bandit.reopened(texts) == (texts, "")
+    Path("table.csv").write_text("x,y,z\n0,1,0\n1,1,0\n")
+    usable, warning = bandit.reopened(texts)
+    assert "table.csv has changed" in warning
+    assert LIVE.edit(usable).names == ("x", "y", "z")
+    Path("table.csv").unlink()
+    usable, warning = bandit.reopened(texts)
+    assert "table.csv: No such file" in warning
+    assert LIVE.edit(usable) == LIVE.edit({"seed": "9"})
+
+
+def test_a_lesson_reads_only_its_own_folder():
+    folder = Path("course")
+    folder.mkdir()
+    (folder / "link.csv").symlink_to(Path("table.csv").absolute())
+    assert files.beside(folder, "own.csv") == str(folder.resolve() / "own.csv")
+    for name in "../table.csv", "link.csv", str(Path("table.csv").absolute()):
+        with pytest.raises(ValueError, match="outside the lesson's own folder"):
+            files.beside(folder, name)
+
+
+def test_a_scene_drops_the_defaults_that_were_for_other_arms():
+    defaults = {"data": "log.csv", "arm": "1", "reward": "2", "seed": "9"}
+    assert bandit.overlay(defaults, {"means": "easy"}) == {"seed": "9", "means": "easy"}
+    assert bandit.overlay({"sigma": "2"}, {"rewards": "beta"}) == {"rewards": "beta"}
+
+
+def test_the_lists_to_pick_from_hold_what_can_be_typed():
+    on_testbed = LIVE.edit({"means": "testbed"})
+    suiting = choices.policy_choices(on_testbed)
+    left_out = set(choices.policy_choices(LIVE)) - set(suiting)
+    assert {one.name for one in left_out} == {"KL-UCB", "UCB1-Tuned", "UCB-V", "Exp3"}
+    for one in suiting:
+        assert on_testbed.edit({"policy": one.name}) == on_testbed.edit({"policy": one.text})
+        assert one.about
+    for one in choices.problem_choices():
+        assert LIVE.edit({"means": one.text}).problem == b.PROBLEMS[one.text]
+
+
+def test_the_command_runs_as_pasted_and_keeps_hidden_means(monkeypatch, run, refuse):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    command = flags.command("trace", {"at": "7", "format": "csv"})
+    printed = subprocess.check_output(command, shell=True, text=True)
+    assert rows(printed) == rows(run("report", "trace", "--at", "7", "--format", "csv"))
+    hidden = flags.command("trace", {"means": "0.123,0.876", "hide_truth": True})
+    assert "0.123" not in hidden
+    assert "were hidden" in refuse(*shlex.split(hidden)[3:])
+
+
+def test_the_walk_through_in_the_docs(run):
+    page = (ROOT / "docs/data.md").read_text()
+    sample, commands = re.findall(r"```(?:csv|sh)\n(.*?)```", page, re.DOTALL)
+    Path("signups.csv").write_text(sample)
+    live, report = (line.split()[1:] for line in commands.splitlines())
+    shown = words(screen(start(shlex.join([*live, "--at", "100"])), size=(120, 40)))
+    assert "short form" in shown
+    assert "signups.csv as a summary" in shown
+    last = [
+        row
+        for row in rows(run(*report, "--runs", "20", "--format", "csv"))
+        if (row["policy"], row["t"]) == ("thompson", "12000")
+    ]
+    (claimed,) = re.findall(r"earns about (\d+)", words(page))
+    assert float(last[0]["reward"]) * 12_000 == pytest.approx(int(claimed), abs=25)

@@ -78,7 +78,12 @@ def test_a_summary(text):
 def test_a_table(text):
     arms = read(text)
     assert (arms.shape, arms.names, arms.means) == ("table", ("A", "B", "C"), (0.5, 0.75, 0.25))
-    assert arms.recorded.law.rewards.tolist() == [[0, 1, 0.5], [1, 0, 0.25], [1, 1, 0], [0, 1, 0.25]]
+    assert arms.recorded.law.rewards.tolist() == [
+        [0, 1, 0.5],
+        [1, 0, 0.25],
+        [1, 1, 0],
+        [0, 1, 0.25],
+    ]
 
 
 def test_a_table_of_two_arms_is_not_decimal_commas():

@@ -8,11 +8,10 @@ import sys
 import traceback
 from typing import Any
 
-from bandits.policies.faults import NO_PROMPTS, Prompted
-from bandits.policies.plain import adapt, is_plain
-
 from bandits import Policy, PolicyError
 from bandits.policies.catalogue import BUILT_IN
+from bandits.policies.faults import NO_PROMPTS, Prompted
+from bandits.policies.plain import adapt, is_plain
 from tui.language.errors import describe
 from tui.language.i18n import InputError, unknown
 from tui.settings.paths import typed_path

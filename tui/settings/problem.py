@@ -7,9 +7,8 @@ from dataclasses import asdict, dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from bandits.problems.laws import Law
-
 from bandits import PRESETS, PROBLEMS, Problem, limits
+from bandits.problems.laws import Law
 from bandits.problems.problem import Switch, Ties, mean_range
 from tui.language.errors import describe
 from tui.language.i18n import InputError, unknown

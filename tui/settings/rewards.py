@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 from bandits.problems.laws import LAWS, Beta, Gaussian, Law
-
 from tui.language.i18n import InputError
 from tui.settings.numbers import keyword, number
 from tui.settings.setting import ANYWHERE, Changes, Setting, setting

@@ -8,6 +8,7 @@ from typing import Any, Self
 from bandits import Policy, limits, ucb1
 from bandits.engine.batch import check_sizes
 from bandits.experiments.regret import RegretSpec
+from bandits.problems.problem import Problem
 from tui.settings import policies
 from tui.settings.bandit import ANYWHERE, Bandit, check_c_applies
 from tui.settings.numbers import numbers
@@ -20,7 +21,7 @@ def write_policies(chosen: tuple[Policy, ...]) -> str:
     return "; ".join(map(policies.text_of, chosen))
 
 
-def _read_policies(text: str) -> tuple[Policy, ...]:
+def read_policies(text: str) -> tuple[Policy, ...]:
     return distinct(policies.parse(text))
 
 
@@ -34,7 +35,7 @@ def with_c(setup: "Study", text: str, given: Mapping[str, Any]) -> Changes:
 @dataclass(frozen=True)
 class Study(Bandit):
     policies: tuple[Policy, ...] = setting(
-        (), Setting(_read_policies, write=write_policies, key="policy")
+        (), Setting(read_policies, write=write_policies, key="policy")
     )
     c: None = setting(None, Setting(apply=with_c, write=None, places=[FLAG]))
     horizon: int = setting(
@@ -44,11 +45,14 @@ class Study(Bandit):
 
     @cached_property
     def specs(self) -> tuple[RegretSpec, ...]:
-        sizes = self.problem, self.horizon, self.runs, self.seed
-        return tuple(RegretSpec(policy, *sizes) for policy in self.row_policies())
+        return tuple(self.spec(policy, self.problem) for policy in self.policies)
 
-    def row_policies(self) -> tuple[Policy, ...]:
-        return self.policies
+    def spec(self, policy: Policy, problem: Problem) -> RegretSpec:
+        return RegretSpec(policy, problem, self.horizon, self.runs, self.seed)
+
+    def bandit_of(self, spec: RegretSpec) -> Bandit:
+        """The arms and the luck of one row, for opening its runs in Live."""
+        return self
 
     def check(self) -> None:
         check_sizes(self.horizon, self.runs, self.seed)

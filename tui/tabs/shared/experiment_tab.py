@@ -1,46 +1,59 @@
-"""What the four experiment tabs share: a table, pictures, observations and a progress bar."""
+"""What the four experiment tabs share: a section that grows as its jobs go, and a chosen row."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
-from typing import ClassVar, Generic, TypeVar
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Generic, TypeVar
 
+from tui.language import i18n
 from tui.language.errors import describe
-from tui.language.i18n import sentences, tr
-from tui.render import bars, tables
-from tui.render.text import Line, Span, beside, blank, say, scrolled, spread, tall, wrap
+from tui.language.i18n import tr
+from tui.render.text import Line, Span, fit, tall, width_of, wrap
+from tui.report.charts import Chart
 from tui.report.model import Section
+from tui.report.veil import Veil, conceal
 from tui.settings.setup import Setup
+from tui.tabs.shared import experiment_view
+from tui.tabs.shared.experiment_view import TablePane
 from tui.tabs.shared.keys import Key
 from tui.tabs.shared.tab import Desk, Tab, View
 from tui.work.experiments import Results
 from tui.work.jobs import Status
 
-Picture = Callable[[int, int], list[Line]]
-"""Draws itself at a width and a height."""
-
 AnySetup = TypeVar("AnySetup", bound=Setup)
 
-_LOWEST_PICTURE, _ROOMY_PICTURE = 6, (56, 16)
-_LONG_WAIT = 3
+_ROOMY_LESSON = 28
+"""With fewer lines than this, a scene shows the notes only if it asks for them."""
 
-NEXT_PICTURE = Key("picture", "v", "v", lambda tab: tab.next_picture())
+ALL_NOTES = Key("notes", "i", "i", lambda tab: tab.toggle_notes())
 
 
 class ExperimentTab(Tab, Generic[AnySetup]):
-    side_width: ClassVar[int] = 0
-    """The columns that the table leaves free on its right, for `side`."""
-
     def __init__(self, setup: AnySetup, desk: Desk) -> None:
         super().__init__(setup, desk)
         self._setup = setup
-        self.row = self.picture = self._first_row = 0
+        self.row = self._first_place = 0
+        self.reading = False
+        """Whether the notes have the whole tab."""
+        self._built: tuple[object, Section] | None = None
+
+    @classmethod
+    @abstractmethod
+    def build(cls, setup: AnySetup, results: Results, row: int | None) -> Section:
+        """The whole section, from the results so far. `row` stands out in its pictures."""
+
+    @classmethod
+    def report(
+        cls, setup: AnySetup, results: Results, hide_truth: bool = False, row: int | None = None
+    ) -> list[Section]:
+        return [cls.build(setup, results, row)]
 
     @property
     def setup(self) -> AnySetup:
         return self._setup
 
     def load(self, setup: AnySetup) -> None:
-        self._setup = setup
+        self._setup, self.reading = setup, False
         self.row = min(self.row, self.row_count() - 1)
 
     def row_count(self) -> int:
@@ -50,128 +63,99 @@ class ExperimentTab(Tab, Generic[AnySetup]):
         self.row = row % self.row_count()
 
     def move(self, rows: int) -> None:
-        self.select(self.row + rows)
+        shown = self.desk.veil.shown_rows(self.row_count()) or [self.row]
+        place = shown.index(self.row) if self.row in shown else 0
+        self.row = shown[(place + rows) % len(shown)]
+
+    def toggle_notes(self) -> None:
+        self.reading = not self.reading
 
     def least_height(self) -> int:
-        return 3 + min(self.row_count(), 12)
+        return 4 + experiment_view.least_rows(self.row_count())
 
     def status(self) -> Status:
         return self.desk.jobs.status(self._setup.specs)
 
-    def section(self, results: Results) -> Section:
-        return self.report(self._setup, results, False)[0]
+    def choice(self) -> object:
+        """What the section depends on, beside the settings and the results."""
+        return self.row
 
-    def next_picture(self) -> None:
-        self.picture += 1
+    def fresh_section(self, results: Results) -> Section:
+        return self.build(self._setup, results, self.row)
 
-    def sections(self, hide_truth: bool) -> list[Section]:
+    def section(self, status: Status) -> Section:
+        """Most keys change nothing in it, so the last one is kept."""
+        inputs = self._setup, self.choice(), i18n.language(), list(status.results.values())
+        if self._built is None or self._built[0] != inputs:
+            self._built = inputs, self.fresh_section(status.results)
+        return self._built[1]
+
+    def sections(self, hide_truth: bool = False) -> list[Section]:
         status = self.status()
-        return [self.section(status.results)] if status.done and status.results else []
+        return [self.section(status)] if status.done and status.results else []
+
+    def charts(self, veil: Veil) -> Sequence[Chart]:
+        return conceal(self.section(self.status()), veil).charts
 
     @abstractmethod
-    def pictures(self, results: Results) -> Sequence[Picture]: ...
-
     def reached(self, results: Results) -> str:
-        """How far the figures on screen have got, while they are not final."""
-        return ""
+        """How far the numbers on screen have got, while they are not final."""
 
     def key(self, row: int) -> Span:
-        """What stands for a row in the pictures."""
-        return Span("")
+        """What stands for a row in the pictures: one cell."""
+        return Span(" ")
 
-    def side(self, results: Results, rows: range, width: int, height: int) -> list[Line]:
-        """What is drawn to the right of these rows and their header."""
-        return []
-
-    def below(self, view: View) -> list[Line]:
+    def steps(self, view: View) -> list[Line]:
+        """A pane of the tab's own, under its pictures."""
         return []
 
     def draw(self, view: View) -> list[Line]:
         status = self.status()
-        section = self.section(status.results)
-        facts = [say(fact, "" if index else "title") for index, fact in enumerate(section.facts)]
-        lines = [spread(facts, self._progress(status), view.width)]
-        notes = [line for e in status.errors[:1] for line in wrap(describe(e), view.width, "warn")]
-        words = self.below(view)
-        observed = wrap(sentences(section.notes), view.width, "accent") if status.done else []
-        if not section.tables:
-            return [*lines, [], *notes, *observed]
-
-        wide = view.width >= 70
-        room = view.width - 4 - self.side_width * wide * view.width // 80
-        grid = tables.arrange(section.tables[0], room, gap=max(2, view.width // 36))
-        spare = view.height - 1 - len(grid.header) - len(notes) - len(words)
-        if not view.in_lesson or spare - len(grid.rows) - len(observed) >= 14:
-            notes += observed  # In a lesson, the scene's text and the picture come first.
-            spare -= len(observed)
-        count = len(grid.rows) if len(grid.rows) <= spare else max(3, spare - 1)
-        if count > 14 and spare - count < 9 and not self.side_width:
-            count = max(8, spare // 2)
-        gap: list[Line] = [[]] * (spare - count >= 13 or 3 <= spare - count < _LOWEST_PICTURE)
-        lines += gap
-        table = self._table(grid, min(count, len(grid.rows)), len(lines))
-        spare -= len(gap) + len(table) - len(grid.header)
-        if self.side_width and wide:
-            rows = range(self._first_row, self._first_row + min(count, len(grid.rows)))
-            left = grid.width + 4
-            extra = spare - len(gap) if spare < _LOWEST_PICTURE + 2 else view.height // 8
-            side = self.side(status.results, rows, view.width - left, len(table) + max(0, extra))
-            spare -= max(0, len(side) - len(table))
-            table = beside(table, left, side)
-        height = spare - 2 * len(gap)
-        pictures = self._gallery(self.pictures(status.results), view.width, height)
-        body = [*lines, *table, *gap, *pictures]
-        return [*tall(body, view.height - len(words) - len(notes)), *words, *notes]
-
-    def _table(self, grid: tables.Grid, count: int, top: int) -> list[Line]:
-        total = len(grid.rows)
-        self.row = min(self.row, total - 1)
-        first = self._first_row = scrolled(self._first_row, self.row, count, total)
-        indent = 2 + len(self.key(0).text)
-        lines = [[blank(indent), *line] for line in grid.header]
-        self.row_at = {top + len(lines) + index: first + index for index in range(count)}
-        for row in range(first, first + count):
-            chosen = row == self.row
-            cells = [Span(span.text, "chosen" if chosen else "") for span in grid.rows[row]]
-            lines.append([Span(">" if chosen else " ", "title"), self.key(row), blank(1), *cells])
-        if count < total:
-            note = tr("table.scrolled", first=first + 1, last=first + count, rows=total)
-            lines.append([blank(indent), say(note, "dim")])
-        return lines
-
-    def _gallery(self, pictures: Sequence[Picture], width: int, height: int) -> list[Line]:
-        """As many pictures as have room, starting from the chosen one."""
-        if height < _LOWEST_PICTURE or not pictures:
-            return []
-        turn = self.picture % len(pictures)
-        waiting = [*pictures[turn:], *pictures[:turn]]
-        across, down = max(1, width // _ROOMY_PICTURE[0]), max(1, height // (_ROOMY_PICTURE[1] - 3))
-        down = min(down, len(waiting))
-        waiting = waiting[: across * down]
+        section = conceal(self.section(status), view.veil)
         lines: list[Line] = []
-        for shelves_left in range(down, 0, -1):
-            count = len(waiting) // shelves_left
-            each, shelf = (width + 2) // count, list[Line]()
-            for index in range(count):
-                drawn = waiting.pop(0)(each - 2, (height + 1) // down - 1)
-                shelf = beside(shelf, index * each, drawn)
-            lines += [*shelf, []]
-        return lines[:-1]
+        if section.facts or not status.done:
+            progress = experiment_view.progress(status, self.reached(status.results))
+            lines.append(experiment_view.heading(section.facts, progress, view.width))
+        for error in status.errors[:1]:
+            lines += wrap(describe(error), view.width, "warn")
+        self.row_at = {}
+        if view.veil.hides(*section.tells):
+            lines += [[], *wrap(tr("table.hidden"), view.width, "dim")]
+        elif self.reading and status.done:
+            lines += _all_notes(section.notes, view.width)
+        else:
+            if not status.done or _notes_crowd_a_scene(view):
+                section = replace(section, notes=())
+            lines += self._panes(section, view, len(lines))
+        cut = [line if width_of(line) <= view.width else fit(line, view.width) for line in lines]
+        return tall(cut, view.height)
 
-    def _progress(self, status: Status) -> Line:
-        if status.done:
-            return [
-                say(tr("table.failed"), "warn") if status.errors else say(tr("table.done"), "dim")
-            ]
-        words = [self.reached(status.results)]
-        if status.seconds_left > _LONG_WAIT:
-            words.append(_duration(status.seconds_left))
-        bar = Span(bars.bar(status.share, 8).ljust(8, "░"), "accent")
-        return [say(" ".join([*filter(None, words), ""]), "accent"), bar]
+    def _panes(self, section: Section, view: View, top: int) -> list[Line]:
+        width, steps, table = view.width, self.steps(view), None
+        if section.tables:
+            numbers = view.veil.shown_rows(self.row_count())[: len(section.tables[0][0].cells)]
+            table = TablePane.of(section.tables[0], numbers, width)
+        sizes = experiment_view.share_out(section, table, len(steps), (width, view.height - top))
+        lines = self._table(table, sizes["table"], top) if table and sizes["table"] else []
+        return [
+            *lines,
+            *self.gallery.draw(section.charts, width, sizes["picture"]),
+            *steps[: sizes["steps"]],
+            *experiment_view.note_lines(section.notes, width, sizes["notes"]),
+        ]
+
+    def _table(self, table: TablePane, height: int, top: int) -> list[Line]:
+        window = table.window(self._first_place, self.row, height)
+        self._first_place = window.start
+        rows = [table.numbers[place] for place in window]
+        self.row_at = dict(enumerate(rows, top + len(table.grid.header)))
+        return table.lines(window, self.row, [self.key(row) for row in rows])
 
 
-def _duration(seconds: float) -> str:
-    unit, size = (
-        ("hours", 3600) if seconds > 7200 else ("minutes", 60) if seconds > 120 else ("seconds", 1)
-    )
-    return tr(f"table.{unit}", n=round(seconds / size))
+def _notes_crowd_a_scene(view: View) -> bool:
+    return view.in_lesson and view.veil.panes is None and view.height < _ROOMY_LESSON
+
+
+def _all_notes(notes: Sequence[str], width: int) -> list[Line]:
+    lines = [line for note in notes for line in wrap(note, width, "accent")]
+    return [*wrap(tr("table.notes_back"), width, "dim"), *lines]

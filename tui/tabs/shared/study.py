@@ -1,21 +1,37 @@
-"""What the comparison, the pulls and the sweep share: rows of many runs, and careful claims."""
+"""What the comparison, the pulls and the sweep share: rows of many runs, and their numbers."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from bandits.experiments.regret import Checkpoint, Curve, RegretSpec, standard_error
+import numpy as np
+
+from bandits.arrays import Floats
+from bandits.experiments.regret import Checkpoint, Curve, RegretSpec
 from tui.language import numerals
 from tui.language.i18n import tr
 from tui.language.numerals import amount
-from tui.report.model import Record
+from tui.report.charts import Axis
+from tui.report.model import Column, Record, Section
+from tui.report.veil import TRUTH
 from tui.settings.study import Study
 from tui.tabs.shared.facts import problem_facts
 
-FIGURES = ("mean", "se", "median", "p99", "worst", "worst_run", "wrong")
-FEWEST_RUNS = 10
-STANDARD_ERRORS = 2.3
-"""Student's t at 95% for the fewest runs that are compared, so a little strict for more."""
+PANES = ("facts", "table", "picture", "notes")
+QUOTABLE = ("mean", "se", "median", "p99", "worst", "worst_run", "wrong")
+EVERY_RUN = ("mean", "median", "p99", "worst", "wrong")
+"""What a picture of each run's regret tells."""
+RECORD_TELLS = {
+    "se": ("mean",),
+    "growth": ("mean",),
+    "best_share": ("mean",),
+    "worst_run": ("worst",),
+    "median_run": ("median",),
+}
+
+BAND = 1.96
+"""The standard errors on each side of a mean, in a picture's band."""
+
+_BINS = 40
 
 
 @dataclass(frozen=True)
@@ -29,16 +45,29 @@ class Row:
 
 
 def rows(setup: Study, curves: Mapping[RegretSpec, Curve]) -> list[Row]:
-    """The rows that have figures, all cut to the t that the slowest has reached."""
+    """The rows that have results, all cut to the t that the slowest has reached."""
     known = [spec for spec in setup.specs if spec in curves]
     reached = min((len(curves[spec]) for spec in known), default=0)
     return [Row(spec, curves[spec][:reached]) for spec in known]
 
 
-def facts(setup: Study) -> list[str]:
-    name, *means = problem_facts(setup)
-    runs = tr("fact.runs", runs=f"{setup.runs:,}")
-    return [name, f"T = {setup.horizon:,}", runs, tr("fact.seed", seed=setup.seed), *means]
+def bare_section(report: str, setup: Study) -> Section:
+    """The section before it has any number. All that it will have gives the truth away."""
+    name, *others = problem_facts(setup)
+    sizes = [f"T = {setup.horizon:,}", runs_text(setup.runs), tr("fact.seed", seed=setup.seed)]
+    return Section(report, [name, *sizes, *others], record_tells=RECORD_TELLS, tells=(TRUTH,))
+
+
+def runs_text(runs: int) -> str:
+    return tr("fact.one_run") if runs == 1 else tr("fact.runs", runs=f"{runs:,}")
+
+
+def context(setup: Study) -> str:
+    """What a picture's title says of where its numbers come from."""
+    problem = (
+        tr(f"problem.{setup.preset}") if setup.preset else tr("fact.arms", arms=len(setup.means))
+    )
+    return tr("picture.context", problem=problem, runs=runs_text(setup.runs))
 
 
 def problem_id(setup: Study) -> str:
@@ -59,7 +88,7 @@ def summary(point: Checkpoint) -> Record:
 
 
 def cells(found: Sequence[Row]) -> dict[str, list[str]]:
-    """Each row's final figures as text, by the ids in `FIGURES`."""
+    """Each row's last numbers as text, by the ids in `QUOTABLE`."""
     points = [row.last for row in found]
     return {
         "mean": [amount(point.mean) for point in points],
@@ -72,44 +101,24 @@ def cells(found: Sequence[Row]) -> dict[str, list[str]]:
     }
 
 
+def column(name: str, texts: Mapping[str, Sequence[str]], spare: int = 0) -> Column:
+    tells = RECORD_TELLS.get(name, ())
+    return Column(tr(f"column.{name}"), texts[name], spare=spare, id=name, tells=tells)
+
+
 def mean_and_error(point: Checkpoint) -> str:
     return amount(point.mean) + ("" if point.se is None else f" ± {amount(point.se, 10)}")
 
 
-def clearly_below(low: Checkpoint, high: Checkpoint) -> bool:
-    """Whether two mean regrets differ by more than chance, whether or not runs are paired."""
-    unpaired = math.hypot(low.se or 0, high.se or 0)
-    paired = standard_error(high.regret - low.regret) or 0
-    return high.mean - low.mean > STANDARD_ERRORS * max(paired, unpaired) + 1e-9
+def regret_bins(found: Sequence[Row]) -> tuple[Axis, Floats]:
+    """An axis and the edges of its bins, wide enough for every run of every row."""
+    high = max(row.last.percentile(100) for row in found) or 1
+    low = min(row.last.percentile(0) for row in found)
+    if high / 100_000 < low < high / 20:
+        return Axis(tr("scale.regret"), log=True), np.geomspace(low, high, _BINS + 1)
+    return Axis(tr("scale.regret"), low=0), np.linspace(0, high, _BINS + 1)
 
 
-def observations(found: Sequence[Row], labels: Sequence[str]) -> list[str]:
-    points = [row.last for row in found]
-    if not points:
-        return []
-    if found[0].spec.problem.best.all():
-        return [tr("study.all_best")]
-    return [_ranking(points, labels), _wrong(points, labels)]
-
-
-def _ranking(points: Sequence[Checkpoint], labels: Sequence[str]) -> str:
-    best, *rest = sorted(range(len(points)), key=lambda row: points[row].mean)
-    values = {"best": labels[best], "mean": mean_and_error(points[best])}
-    if not rest:
-        return tr("study.alone", **values)
-    if points[best].runs < FEWEST_RUNS:
-        return tr("study.too_few", fewest=FEWEST_RUNS)
-    close = [row for row in rest if not clearly_below(points[best], points[row])]
-    if close:
-        return tr("study.no_winner", other=labels[close[0]], **values)
-    return tr("study.winner", **values)
-
-
-def _wrong(points: Sequence[Checkpoint], labels: Sequence[str]) -> str:
-    runs = points[0].runs
-    failing = [row for row, point in enumerate(points) if point.wrong]
-    if not failing:
-        return tr("study.never_wrong", runs=runs, rate=numerals.percent(1 - 0.05 ** (1 / runs)))
-    row = min(failing, key=lambda row: points[row].percentile(50))  # The most tempting one.
-    median, wrong = amount(points[row].percentile(50)), points[row].wrong
-    return tr("study.wrong", row=labels[row], median=median, wrong=wrong, runs=runs)
+def runs_in_bins(point: Checkpoint, edges: Floats) -> Floats:
+    regret = np.clip(point.regret, edges[0], edges[-1])  # The ends are rounded.
+    return np.histogram(regret, edges)[0].astype(float)

@@ -1,0 +1,120 @@
+"""An experiment's section on the screen: its facts, table, pictures and notes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tui.language.i18n import sentences, tr
+from tui.render import bars, tables
+from tui.render.panes import Pane, allocate
+from tui.render.text import Line, Span, blank, clipped, say, scrolled, spread, wrap
+from tui.report.model import Section, Table
+from tui.work.jobs import Status
+
+_SHORT_TABLE, _FEWEST_ROWS = 8, 5
+"""A short table is shown whole. A longer one scrolls, to leave room for a picture."""
+_LEAST_PICTURE = 8
+_SHORT_NOTES = 2
+_LONG_WAIT = 3
+_MARGIN = 3
+"""Before a row: the pointer, the row's key, and a space."""
+
+
+@dataclass(frozen=True)
+class TablePane:
+    """A table whose rows scroll. It knows them by their numbers in the whole table."""
+
+    grid: tables.Grid
+    numbers: Sequence[int]
+
+    @classmethod
+    def of(cls, table: Table, numbers: Sequence[int], width: int) -> "TablePane":
+        return cls(tables.arrange(table, width - _MARGIN, gap=max(2, width // 36)), numbers)
+
+    def height(self, rows: int) -> int:
+        """The lines that it takes to show up to so many rows."""
+        leaves_out = rows < len(self.numbers) or bool(self.grid.left_out)
+        return len(self.grid.header) + min(rows, len(self.numbers)) + leaves_out
+
+    def window(self, first: int, chosen: int, height: int) -> range:
+        """The places of the rows to show, as near to `first` as keeps the chosen one in view."""
+        total = len(self.numbers)
+        count = total if height >= self.height(total) else height - len(self.grid.header) - 1
+        place = self.numbers.index(chosen) if chosen in self.numbers else 0
+        first = scrolled(first, place, count, total)
+        return range(first, first + count)
+
+    def lines(self, window: range, chosen: int, keys: Sequence[Span]) -> list[Line]:
+        lines = [[blank(_MARGIN), *line] for line in self.grid.header]
+        for place, key in zip(window, keys, strict=True):
+            cells, pointer = self.grid.rows[place], " "
+            if self.numbers[place] == chosen:
+                cells, pointer = [Span(span.text, "chosen") for span in cells], ">"
+            lines.append([Span(pointer, "title"), key, blank(1), *cells])
+        note = self.grid.note
+        if len(window) < len(self.numbers):
+            places = {"first": window.start + 1, "last": window.stop, "rows": len(self.numbers)}
+            note = [say(tr("table.scrolled", **places), "dim"), blank(3), *note]
+        return [*lines, [blank(_MARGIN), *note]] if note else lines
+
+
+def least_rows(rows: int) -> int:
+    return rows if rows <= _SHORT_TABLE else _FEWEST_ROWS
+
+
+def heading(facts: Sequence[str], progress: Line, width: int) -> Line:
+    parts = [say(fact, "" if index else "title") for index, fact in enumerate(facts)]
+    return spread(parts, progress, width)
+
+
+def progress(status: Status, reached: str) -> Line:
+    if status.errors:
+        return [say(tr("table.failed"), "warn")]
+    if status.done:
+        return [say(tr("table.done"), "dim")]
+    wait = _duration(status.seconds_left) if status.seconds_left > _LONG_WAIT else ""
+    bar = Span(bars.bar(status.share, 8).ljust(8, "░"), "accent")
+    return [say(" ".join([*filter(None, [reached, wait]), ""]), "accent"), bar]
+
+
+def _duration(seconds: float) -> str:
+    if seconds > 7200:
+        return tr("table.hours", n=round(seconds / 3600))
+    if seconds > 120:
+        return tr("table.minutes", n=round(seconds / 60))
+    return tr("table.seconds", n=round(seconds))
+
+
+def note_lines(notes: Sequence[str], width: int, height: int) -> list[Line]:
+    """As many whole notes as fit, and how to read the rest."""
+    apart = [line for note in notes for line in wrap(note, width, "accent")]
+    if len(apart) <= height:
+        return apart
+    for count in range(len(notes), 0, -1):
+        more = tr("table.more_notes", n=len(notes) - count) if count < len(notes) else ""
+        lines = wrap(sentences([*notes[:count], more]), width, "accent")
+        if len(lines) <= height:
+            return lines
+    return clipped(lines, height, width)
+
+
+def share_out(
+    section: Section, table: TablePane | None, steps: int, size: tuple[int, int]
+) -> dict[str, int]:
+    """The lines of each pane. The first note, which gives the verdict, is not cut."""
+    width, height = size
+    panes = {name: Pane(0) for name in ("table", "picture", "notes")}
+    if table:
+        whole = table.height(len(table.numbers))
+        least = max(table.height(1), min(height, table.height(least_rows(len(table.numbers)))))
+        panes["table"] = Pane(least, whole, priority=4)
+    if section.notes:
+        whole = len(note_lines(section.notes, width, height))
+        verdict = sentences([section.notes[0], tr("table.more_notes", n=1)])
+        least = min(whole, max(_SHORT_NOTES, len(wrap(verdict, width))))
+        panes["notes"] = Pane(least, whole, priority=3)
+    if section.charts:
+        # Long tables and notes can be read with a key, but a squeezed picture teaches nothing.
+        free = height - panes["table"].least - panes["notes"].least - steps
+        least = max(_LEAST_PICTURE, min(free, 3 * height // 5))
+        panes["picture"] = Pane(least, priority=2, grows=True)
+    return allocate(height, panes | {"steps": Pane(steps, priority=1)})

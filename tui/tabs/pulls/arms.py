@@ -1,0 +1,48 @@
+"""Each worse arm's mean pulls, and the two bounds on them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandits import lai_robbins_pulls, ucb1, ucb1_pull_bound
+from tui.settings import policies
+from tui.tabs.shared.study import Row
+
+
+@dataclass(frozen=True)
+class WorseArm:
+    arm: int
+    mu: float
+    gap: float
+    upper: float | None
+    lower: float | None
+    """A bound is None where its theorem does not cover the problem."""
+    pulls: Sequence[float]
+    """The mean over the runs, for each policy."""
+    shares: Sequence[float | None]
+    """Of each policy's regret."""
+
+
+def worse_arms(rows: Sequence[Row]) -> list[WorseArm]:
+    problem, t = rows[0].spec.problem, rows[0].last.t
+    regrets = [row.last.mean for row in rows]
+    found = []
+    for arm in np.flatnonzero(~problem.best).tolist():
+        mu, gap = problem.means[arm], float(f"{problem.gaps[arm]:.12g}")  # 0.7 − 0.6 is 0.1.
+        pulls = [float(row.last.pulls[arm] / row.last.runs) for row in rows]
+        shares = [
+            gap * mean / regret if regret else None
+            for mean, regret in zip(pulls, regrets, strict=True)
+        ]
+        bounds = ucb1_pull_bound(gap, t), lai_robbins_pulls(mu, max(problem.means), t)
+        found.append(WorseArm(arm, mu, gap, *bounds, pulls, shares))
+    return found
+
+
+def labels(rows: Sequence[Row]) -> list[str]:
+    """Just `c = 2` where all are UCB1."""
+    names = [policies.label(row.spec.policy) for row in rows]
+    if all(type(row.spec.policy) is ucb1 for row in rows):
+        return [name.removeprefix("UCB1 ") for name in names]
+    return names

@@ -1,94 +1,167 @@
-"""The settings of the sweep: one policy, at several values of one parameter."""
+"""The settings of the sweep: some policies, each at several values of one parameter."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from functools import cached_property
+from typing import Any, Self, TypeVar
 
 from bandits import Policy
+from bandits.experiments.regret import RegretSpec
 from tui.language.i18n import InputError
 from tui.settings import policies, study
-from tui.settings.numbers import half_width, numbers
-from tui.settings.readers import distinct, one_policy
-from tui.settings.setting import FLAG, Changes, Setting, setting
+from tui.settings.numbers import half_width
+from tui.settings.setting import FLAG, Changes, Setting, as_text, setting
 from tui.settings.setup import Opened, compact
 from tui.settings.study import Study
+from tui.tabs.sweep import swept
+from tui.tabs.sweep.swept import MOST_ROWS, OF_THE_PROBLEM, USUAL_VALUES, Swept
 
-USUAL_VALUES: dict[str, tuple[float, ...]] = {
-    "c": (0.05, 0.1, 0.25, 0.5, 1, 2, 4),
-    "epsilon": (0.001, 0.003, 0.01, 0.03, 0.1, 0.3),
-    "d": (0.03, 0.1, 0.2, 0.3, 0.5, 1),
-    "m": (3, 10, 30, 100, 300, 1000, 3000),
-    "initial": (0.25, 0.5, 0.75, 1, 2, 4),
-    "pseudo_count": (1, 3, 10, 30, 100, 300),
-}
+Part = TypeVar("Part")
 
 
-def _with_policy(setup: "Sweep", text: str, given: Mapping[str, Any]) -> Changes:
-    policy = one_policy(text)
-    names = policies.parameters(type(policy))
-    if not names:
-        raise InputError("nothing_to_sweep", policy=policies.name_of(policy))
-    changes: Changes = {"policies": (policy,)}
-    if "param" in given or setup.param in names:
-        return changes
-    return changes | _sweeping(replace(setup, **changes), names[0])
+@dataclass(frozen=True)
+class Case:
+    """What one row is for."""
+
+    family: int
+    """The place of its policy in the settings."""
+    value: float
 
 
-def _with_param(setup: "Sweep", text: str, given: Mapping[str, Any]) -> Changes:
-    return _sweeping(setup, policies.parameter(type(setup.policies[0]), half_width(text)))
+def _with_policies(setup: "Sweep", text: str, given: Mapping[str, Any]) -> Changes:
+    return _sweeping_policies(setup, study.read_policies(text), "param" in given)
 
 
-def _sweeping(setup: "Sweep", param: str) -> Changes:
-    if param == setup.param:
-        return {}
-    now = policies.values_of(setup.policies[0])[param]
-    around = distinct(now * factor for factor in (0.25, 0.5, 1, 2, 4))
-    return {"param": param, "values": USUAL_VALUES.get(param, around)}
+def _sweeping_policies(setup: "Sweep", chosen: Sequence[Policy], param_follows: bool) -> Changes:
+    """Each keeps what its kind, or else the first policy, was swept over, if it can be."""
+    kinds = [type(policy) for policy in setup.policies]
+    params, values = [], []
+    for place, policy in enumerate(chosen):
+        before = kinds.index(type(policy)) if type(policy) in kinds else 0
+        if kinds[place : place + 1] == [type(policy)]:
+            before = place
+        if param_follows or setup.params[before] in swept.sweepable(policy):
+            params.append(setup.params[before])
+            values.append(setup.values[before])
+        elif own := policies.parameters(type(policy)):
+            params.append(own[0])
+            values.append(Swept(policy, own[0]).usual_values(setup.problem))
+        else:
+            raise InputError("no_own_parameter", policy=policies.name_of(policy))
+    return {"policies": tuple(chosen), "params": tuple(params), "values": tuple(values)}
+
+
+def _with_params(setup: "Sweep", text: str, given: Mapping[str, Any]) -> Changes:
+    names = _one_each(re.split(r"\s*[|,;]\s*|\s+", half_width(text)), setup)
+    families = [Swept.named(*pair) for pair in zip(setup.policies, names, strict=True)]
+    if any(one.varies_problem for one in families) and len({o.param for o in families}) > 1:
+        raise InputError("problem_for_all")
+    values = [
+        kept if one.param == before else one.usual_values(setup.problem)
+        for one, before, kept in zip(families, setup.params, setup.values, strict=True)
+    ]
+    return {"params": tuple(one.param for one in families), "values": tuple(values)}
 
 
 def _with_values(setup: "Sweep", text: str, given: Mapping[str, Any]) -> Changes:
-    values = distinct(numbers(text))
-    for value in values:
-        policies.varied(setup.policies[0], setup.param, value)
-    return {"values": values}
+    lists = _one_each([swept.read_values(part) for part in half_width(text).split("|")], setup)
+    for family, values in zip(setup.families, lists, strict=True):
+        for value in values:
+            family.at(value, setup.problem)
+    return {"values": tuple(lists)}
 
 
 def _with_c(setup: "Sweep", text: str, given: Mapping[str, Any]) -> Changes:
-    if setup.param != "c":
-        return study.with_c(setup, text, given)
+    if set(setup.params) != {"c"}:
+        return _sweeping_policies(setup, study.with_c(setup, text, given)["policies"], False)
     if "values" in given:
         raise InputError("c_twice")
     return _with_values(setup, text, given)
 
 
+def _one_each(parts: list[Part], setup: "Sweep") -> list[Part]:
+    if len(parts) == 1:
+        return parts * len(setup.policies)
+    if len(parts) != len(setup.policies):
+        raise InputError("one_each", parts=len(parts), policies=len(setup.policies))
+    return parts
+
+
+def _write_each(parts: Sequence[Any]) -> str:
+    return as_text(parts[0]) if len(set(parts)) == 1 else " | ".join(map(as_text, parts))
+
+
 @dataclass(frozen=True)
 class Sweep(Study):
+    """`params` and `values` have an entry for each policy."""
+
     policies: tuple[Policy, ...] = setting(
-        (), Setting(apply=_with_policy, write=study.write_policies, key="policy")
+        (), Setting(apply=_with_policies, write=study.write_policies, key="policy")
     )
-    param: str = setting("c", Setting(apply=_with_param, after="policy"))
-    values: tuple[float, ...] = setting(
-        USUAL_VALUES["c"], Setting(apply=_with_values, after="param")
+    params: tuple[str, ...] = setting(
+        ("c",), Setting(apply=_with_params, write=_write_each, key="param", after="policy")
+    )
+    values: tuple[tuple[float, ...], ...] = setting(
+        (USUAL_VALUES["c"],), Setting(apply=_with_values, write=_write_each, after="param")
     )
     c: None = setting(None, Setting(apply=_with_c, write=None, places=[FLAG]))
 
-    def row_policies(self) -> tuple[Policy, ...]:
-        return tuple(policies.varied(self.policies[0], self.param, v) for v in self.values)
+    @property
+    def families(self) -> list[Swept]:
+        return [Swept(*pair) for pair in zip(self.policies, self.params, strict=True)]
+
+    @property
+    def varies_problem(self) -> bool:
+        return self.families[0].varies_problem
+
+    @cached_property
+    def cases(self) -> dict[RegretSpec, Case]:
+        """The rows, in order. An experiment that two policies both lead to is one row."""
+        found: dict[RegretSpec, Case] = {}
+        for place, family in enumerate(self.families):
+            for value in self.values[place]:
+                found.setdefault(self.spec(*family.at(value, self.problem)), Case(place, value))
+        return found
+
+    @cached_property
+    def specs(self) -> tuple[RegretSpec, ...]:
+        return tuple(self.cases)
+
+    def check(self) -> None:
+        if (rows := sum(map(len, self.values))) > MOST_ROWS:
+            raise InputError("sweep_rows", rows=rows, most=MOST_ROWS)
+        super().check()
+
+    def bandit_of(self, spec: RegretSpec) -> Self:
+        if spec.problem == self.problem:
+            return self
+        return replace(self, means=spec.problem.means, names=(), shuffle=False)
 
     def form(self, hide_truth: bool) -> dict[str, str]:
-        form = super().form(hide_truth)
-        if len(policies.values_of(self.policies[0])) == 1:  # Its one value is the swept one.
-            form["policy"] = policies.name_of(self.policies[0])
-        return form
+        """A policy whose one parameter is the swept one goes by its name alone."""
+        texts = [
+            policies.name_of(one.policy)
+            if list(policies.values_of(one.policy)) == [one.param]
+            else policies.text_of(one.policy)
+            for one in self.families
+        ]
+        return super().form(hide_truth) | {"policy": "; ".join(texts)}
 
     def rows_from(self, chosen: list[str], flags: Mapping[str, Any], opened: Opened) -> list[str]:
-        if opened is Opened.ALONE:
+        """Policies that were given for other tabs are swept only as far as the flags suit that."""
+        param = half_width(flags.get("param", "")).lower()
+        if opened is Opened.ALONE or param in OF_THE_PROBLEM or "|" in param:
             return chosen
-        can_sweep = opened is not Opened.NO and policies.values_of(policies.parse(chosen[0])[0])
-        return chosen[:1] if can_sweep or "param" in flags else []
+        names_a_parameter = ":" in policies.text_of(policies.parse(chosen[0])[0])
+        return chosen[:1] if param or (names_a_parameter and opened is not Opened.NO) else []
 
     def to_flags(self, defaults: Self) -> dict[str, Any]:
-        flags = super().to_flags(defaults)
-        if "policy" in flags:
-            flags |= {"param": self.param, "values": compact(self.texts()["values"])}
+        """The parameter and its values follow from the policy unless they are given."""
+        flags, texts = super().to_flags(defaults), self.texts()
+        if flags.keys() & {"policy", "param", "values"}:
+            lists = texts["values"].split(" | ")
+            flags.pop("values", None)
+            flags |= {"param": texts["param"]} if "policy" in flags else {}
+            flags["values"] = " | ".join(map(compact, lists))
         return flags

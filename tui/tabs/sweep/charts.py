@@ -1,0 +1,112 @@
+"""The sweep's pictures."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from bandits.experiments.regret import Checkpoint
+from tui.language.i18n import tr
+from tui.report.charts import Axis, Chart, Curves, Lane, Lanes, Rule, Series
+from tui.tabs.shared import study
+from tui.tabs.shared.study import Row
+from tui.tabs.sweep import labels
+from tui.tabs.sweep.settings import Sweep
+
+Measure = Callable[[Checkpoint], tuple[float, float | None]]
+"""A value at the horizon, and its standard error if it has one."""
+
+_MOST_LANES = 7
+_ONE_RUN = 0.2
+"""The least height of a strip where it has any run, since the rare runs are what to look for."""
+
+
+def charts(setup: Sweep, rows: Sequence[Row], chosen: int | None) -> list[Chart]:
+    return [_regret(setup, rows, chosen), _each_run(setup, rows, chosen or 0)]
+
+
+def _words(setup: Sweep, rows: Sequence[Row]) -> dict[str, str]:
+    context = study.context(setup)
+    if len(setup.policies) == 1:
+        context = labels.policy(setup.families[0]) + tr("word.comma") + context
+    return {"name": labels.shared_parameter(setup), "t": f"{rows[0].last.t:,}", "context": context}
+
+
+def _value_axis(setup: Sweep) -> Axis:
+    """Logarithmic where the values step by factors, and not by equal amounts."""
+    values = sorted({value for values in setup.values for value in values})
+    steps = np.diff(values)
+    log = values[0] > 1e-100 and len(values) > 2 and steps.max() > 4 * steps.min()
+    ticks = values if log else ()
+    whole = setup.varies_problem and setup.params[0] == "arms"
+    return Axis(labels.shared_parameter(setup), log=bool(log), whole=whole, ticks=ticks)
+
+
+def _chosen_value(setup: Sweep, rows: Sequence[Row], chosen: int | None) -> list[Rule]:
+    return [] if chosen is None else [Rule(setup.cases[rows[chosen].spec].value, row=chosen)]
+
+
+def _line(setup: Sweep, rows: Sequence[Row], family: int, measure: Measure) -> Series:
+    """One policy's rows, from the least value to the greatest."""
+    own = [row for row in rows if setup.cases[row.spec].family == family]
+    own.sort(key=lambda row: setup.cases[row.spec].value)
+    measured = [measure(row.last) for row in own]
+    y = np.array([value for value, _ in measured])
+    errors = study.BAND * np.array([error or 0 for _, error in measured])
+    name = labels.policy(setup.families[family])
+    if len(set(setup.params)) > 1:
+        name = tr("picture.by", policy=name, name=labels.parameter(setup.families[family]))
+    x = [setup.cases[row.spec].value for row in own]
+    band = (y - errors, y + errors) if errors.any() else None
+    return Series(name, x, y, family, points=True, band=band, last="")
+
+
+def _lines(setup: Sweep, rows: Sequence[Row], chosen: int | None, measure: Measure) -> list[Series]:
+    families = [setup.cases[row.spec].family for row in rows]
+    in_front = None if chosen is None else families[chosen]
+    return [
+        replace(_line(setup, rows, family, measure), chosen=family == in_front, tells=("mean",))
+        for family in dict.fromkeys(families)
+    ]
+
+
+def _regret(setup: Sweep, rows: Sequence[Row], chosen: int | None) -> Curves:
+    series = _lines(setup, rows, chosen, lambda point: (point.mean, point.se))
+    title = "picture.mean_regret_by"
+    if len(setup.policies) == 1:
+        title = "picture.regret_by"
+        median = _line(setup, rows, 0, lambda point: (point.percentile(50), None))
+        worst = _line(setup, rows, 0, lambda point: (point.percentile(100), None))
+        series = [
+            replace(series[0], name=tr("picture.mean"), chosen=False),
+            replace(median, name=tr("picture.median"), colour=1, tells=("median",)),
+            replace(worst, name=tr("picture.worst"), colour=2, tells=("worst", "p99", "wrong")),
+        ]
+    heights = np.concatenate([one.y for one in series])
+    log = bool(0 < 30 * heights.min() < heights.max())
+    return Curves(
+        "regret",
+        tr(title, **_words(setup, rows)),
+        _value_axis(setup),
+        y=Axis(tr("scale.regret"), log=log, low=0),
+        series=series,
+        band=tr("picture.band"),
+        rules=_chosen_value(setup, rows, chosen),
+    )
+
+
+def _each_run(setup: Sweep, rows: Sequence[Row], chosen: int) -> Lanes:
+    """A strip for the chosen row and for each of its neighbours."""
+    first = max(0, min(chosen - _MOST_LANES // 2, len(rows) - _MOST_LANES))
+    shown = range(first, min(len(rows), first + _MOST_LANES))
+    x, edges = study.regret_bins(rows)
+    lanes = []
+    for index in shown:
+        case, runs = setup.cases[rows[index].spec], study.runs_in_bins(rows[index].last, edges)
+        heights = np.where(runs > 0, np.maximum(_ONE_RUN, runs / runs.max()), 0)
+        lanes.append(Lane(labels.setting(setup, case), heights, case.family, row=index))
+    note = tr("picture.strips")
+    if len(shown) < len(rows):
+        note = tr("picture.some_strips", first=shown.start + 1, last=shown.stop, rows=len(rows))
+    title = tr("picture.each_run", **_words(setup, rows))
+    return Lanes("each_run", title, x, edges=edges, lanes=lanes, note=note, tells=study.EVERY_RUN)

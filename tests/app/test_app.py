@@ -56,12 +56,12 @@ def test_mouse_palette_language_and_saving():
         await until(pilot, "Switch to Chinese")
         await pilot.press("enter")
         await until(pilot, "中位数")
-        await pilot.press("x", "down", "down", "enter")
+        await pilot.press("x", *"screen", "enter")
         await until(pilot, "已保存")
         assert "> 0.25" in words(shown(pilot.app))
         await pilot.press("x", "up", "enter")
-        assert pilot.app.clipboard.startswith("python -m tui report sweep --means easy")
+        assert " -m tui report sweep --means easy" in pilot.app.clipboard
 
     drive(SMALL, script)
-    assert "中位数" in Path("bandits-sweep.svg").read_text()
-    assert "Markdown" not in Path("bandits-sweep.svg").read_text()
+    assert "中位数" in Path("bandits-screen.svg").read_text()
+    assert "Markdown" not in Path("bandits-screen.svg").read_text()

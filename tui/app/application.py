@@ -1,115 +1,129 @@
-"""Wires a session to Textual: keys in, frames out, and the dialogs between."""
-
-from tui.app import terminal  # isort: skip (it must come before Textual)
+"""Wires a session to Textual: input in, frames out."""
 
 import asyncio
 import contextlib
 import gc
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, ClassVar
 
 from textual import events
 from textual.app import App, ComposeResult
-from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
-from textual.screen import Screen
+from textual.geometry import Offset
 
 from tui.app import themes
+from tui.app.autosave import Autosave
+from tui.app.controls import Controls
 from tui.app.sheet import Sheet
+from tui.app.terminal import drivers, painting
+from tui.app.terminal.endings import Endings
+from tui.app.terminal.link import Link
 from tui.language import plain
-from tui.language.i18n import InputError, tr
-from tui.session import frame, state
-from tui.session.keys import EVERY_KEY
 from tui.session.session import Session
-from tui.settings.readers import read_t
 
 FRAME_INTERVAL, KEY_INTERVAL, SAVE_INTERVAL = 0.1, 0.02, 0.4
 
 
-class Main(Screen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(keys, f"app.press({keys!r})", priority=True)
-        for keys in dict.fromkeys(key.keys for key in EVERY_KEY)
-    ]
-
-    def compose(self) -> ComposeResult:
-        yield Sheet()
-
-
 class BanditsApp(App[None]):
     TITLE = "bandits-tui"
-    CSS_PATH = "app.tcss"
+    CSS = "Screen { background: $background; overflow: hidden; }"
     ALLOW_SELECT = False
-    ENABLE_COMMAND_PALETTE = False  # It is opened from the table of keys, like everything else.
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+c,ctrl+q", "quit", priority=True),
-        Binding("ctrl+z", "suspend_process", priority=True),
-        Binding("pagedown", "page('next_scene')", priority=True),
-        Binding("pageup", "page('previous_scene')", priority=True),
-    ]
+    ENABLE_COMMAND_PALETTE = False
 
     def __init__(self, session: Session) -> None:
         # With this, Textual sends no colours under NO_COLOR; without it, shades of grey.
         super().__init__(ansi_color="NO_COLOR" in os.environ or None)
-        self.session, self._link = session, terminal.Link()
-        hang_up = partial(terminal.leave_without_terminal, self)
-        self.driver_class = terminal.driver(self.driver_class, self._link, hang_up)
-        self._main, self._frame, self._ascii = Main(), frame.Frame([]), terminal.AsciiFilter()
+        self.session, self.controls = session, Controls(session, self)
+        self.endings, self._link = Endings(self), Link()
+        self.driver_class = drivers.sturdy(self.driver_class, self._link, self.endings)
+        painting.paint_thriftily()
+        self._sheet, self._ascii = Sheet(), painting.AsciiFilter()
+        self._autosave = Autosave(session)
         self._wake = asyncio.Event()
         self._stale = self._after_key = True
-        self._quit_asked = self._touched = self._save_failed = False
-        self._saved = self._state()
+        self._touched = self._leaving = False
+        self.exports_under_way = 0
         self._wear_theme()
 
-    def get_default_screen(self) -> Screen[None]:
-        return self._main
+    def compose(self) -> ComposeResult:
+        yield self._sheet
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *[self._ascii] * plain.is_ascii()]
+        filters = list(super().get_line_filters())
+        if plain.is_ascii():
+            filters.append(self._ascii)
+        return filters
 
     def on_mount(self) -> None:
         self.paint()
         self.run_worker(self._keep_up())
         self.call_after_refresh(self._start_jobs)
 
-    def _start_jobs(self) -> None:
-        gc.enable()  # The command line has had it off until the first frame.
-        loop = asyncio.get_running_loop()
-
-        def tell() -> None:
-            with contextlib.suppress(RuntimeError):  # The loop has closed.
-                loop.call_soon_threadsafe(self._on_news)
-
-        self.session.jobs.start(tell)
-
     def on_unmount(self) -> None:
         self.session.jobs.stop()
 
-    def _on_news(self) -> None:
-        if self.session.tab is not self.session.live:
-            self._stale = True
-            self._wake.set()
+    def on_resize(self) -> None:
+        self.changed()
+
+    async def on_event(self, event: events.Event) -> None:
+        """All input is handled here and now, and none reaches a widget's queue."""
+        if isinstance(event, events.Key):
+            self._press(event)
+        elif isinstance(event, events.Paste):
+            self.controls.paste(event.text)
+        elif isinstance(event, events.MouseDown) and event.button == 1:
+            self.controls.click(event.screen_x, event.screen_y)
+        elif isinstance(event, events.MouseScrollDown):
+            self.controls.scroll(1)
+        elif isinstance(event, events.MouseScrollUp):
+            self.controls.scroll(-1)
+        else:
+            if not isinstance(event, events.InputEvent):
+                await super().on_event(event)
+            return
+        self.changed()
+
+    def _press(self, event: events.Key) -> None:
+        if event.key in drivers.QUIT_KEYS:
+            if not self.is_web:  # In a browser, Ctrl+C is for copying.
+                self.exit()
+        elif event.key == "ctrl+z":
+            self.action_suspend_process()
+        else:
+            self.controls.press(event.key, (event.is_printable and event.character) or "")
 
     def changed(self) -> None:
         """The user has done something: show it as soon as the link allows, and save it."""
         self._stale = self._after_key = self._touched = True
         self._wake.set()
 
+    def _start_jobs(self) -> None:
+        gc.enable()  # The command line has had it off until the first frame.
+        self.session.jobs.start(partial(self.soon, self._on_news))
+
+    def soon(self, step: Callable[[], object]) -> None:
+        """From another thread, have the main one take a step."""
+        with contextlib.suppress(RuntimeError):  # The loop has closed.
+            if self._loop:
+                self._loop.call_soon_threadsafe(step)
+
+    def _on_news(self) -> None:
+        if self.session.tab is not self.session.live:
+            self._stale = True
+            self._wake.set()
+
     async def _keep_up(self) -> None:
         """The one loop that plays, paints and saves. It sleeps for good when nothing is due."""
         live, painted, saved = self.session.live, 0.0, 0.0
-        while True:
+        while not self._leaving or self.exports_under_way:
             self._wake.clear()
             if live.tick():
                 self._stale = self._touched = True
             now, due = time.perf_counter(), []
-            if self._stale and (self._after_key or self.screen is self._main):
-                interval = KEY_INTERVAL if self._after_key else FRAME_INTERVAL
-                urgent = self._after_key or self.session.tab is not live
-                due.append(max(painted + interval, self._link.free_at(urgent)))
+            if self._stale:
+                due.append(self._paint_due(painted))
                 if due[-1] <= now:
                     self.paint()
                     painted = now
@@ -123,15 +137,20 @@ class BanditsApp(App[None]):
             pause = max(0.002, min(due) - time.perf_counter()) if due else None
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._wake.wait(), pause)
+        self.exit()
+
+    def _paint_due(self, painted: float) -> float:
+        interval = KEY_INTERVAL if self._after_key else FRAME_INTERVAL
+        urgent = self._after_key or self.session.tab is not self.session.live
+        return max(painted + interval, self._link.free_at(urgent))
 
     def paint(self) -> None:
         self._stale = self._after_key = False
         if self.theme != self.session.theme:
             self._wear_theme()
         self._link.fit(self.size.area)
-        self._frame = frame.draw(self.session, *self.size)
-        for sheet in self._main.query(Sheet):
-            sheet.show(self._frame.lines, self._looks)
+        self._sheet.show(self.controls.draw(*self.size), self._looks)
+        self.cursor_position = Offset(*self.controls.cursor)
 
     def _wear_theme(self) -> None:
         colours = themes.palette(self.session.theme, self.console.color_system)
@@ -139,111 +158,21 @@ class BanditsApp(App[None]):
         self.register_theme(themes.textual_theme(self.session.theme, colours))
         self.theme = self.session.theme
 
-    def _state(self) -> dict[str, Any]:
-        return state.document(self.session.settings, self.session.presenter)
-
     def save(self) -> None:
-        """Only a change is saved, so a start and a quit leave the last lecture's state alone."""
-        self._touched, now = False, self._state()
-        try:
-            if now != self._saved:
-                state.save(now)
-                self._saved = now
-        except InputError as error:
-            if not self._save_failed:
-                self.session.tell(tr("state.unsaved", why=error))
-                self._save_failed = self._stale = True
+        self._touched = False
+        if self._autosave.save():
+            self._stale = True
 
-    def on_resize(self) -> None:
-        self.changed()
+    def leave(self) -> None:
+        """As soon as any file that was asked for has been written."""
+        self._leaving = True
 
-    async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key) and not event.is_forwarded:
-            if self.focused:
-                await terminal.caught_up(self.focused)
-            if self.session.message and self.screen is self._main:
-                self.session.message = ""
-                self.changed()
-            self._quit_asked &= event.key == "q"
-        await super().on_event(event)
+    def export(self, choice: str) -> None:
+        from tui.app import exporting  # Late, to be out of the way of the first frame.
 
-    def on_mouse_down(self, event: events.MouseDown) -> None:
-        if self.screen is self._main:
-            if event.screen_y == 0 and event.screen_x in self._frame.tab_at:
-                self.session.act(f"tab_{self._frame.tab_at[event.screen_x]}")
-            elif event.screen_y in self._frame.row_at:
-                self.session.tab.select(self._frame.row_at[event.screen_y])
-            self.changed()
-
-    async def action_press(self, keys: str) -> None:
-        for key in self.session.offered_keys():
-            if key.keys == keys:
-                await self.perform(key.action)
-                return
-
-    async def action_page(self, action: str) -> None:
-        """A clicker works whatever is open."""
-        while len(self.screen_stack) > 1:
-            await self.pop_screen()
-        await self.perform(action)
-
-    async def perform(self, action: str) -> None:
-        if action == "quit":
-            if self._quit_asked:
-                self.exit()
-            self._quit_asked = True
-            self.session.tell(tr("message.quit_again"))
-        elif action in ("edit", "go_to", "export", "help", "palette"):
-            self.session.live.playing = False
-            await self.push_screen(self._dialog(action))
-        else:
-            self.session.act(action)
-        self.changed()
-
-    def _dialog(self, action: str) -> Screen[Any]:
-        # Imported here, to keep them out of the way of the first frame.
-        from textual.command import CommandPalette
-
-        from tui.app import dialogs, palette
-        from tui.app.help import Help
-        from tui.session import export
-
-        session = self.session
-        if action == "help":
-            return Help(session, self._looks)
-        if action == "palette":
-            return CommandPalette(
-                [palette.Commands], placeholder=plain.displayed(tr("dialog.search"))
-            )
-        if action == "export":
-            options = {choice: tr(f"export.{choice}") for choice in export.CHOICES}
-            return dialogs.Menu(tr("dialog.export"), options, self._export)
-        if action == "go_to":
-            return dialogs.Form(tr("dialog.go_to"), {"at": ""}, self._go_to)
-        values = session.tab.setup.form(session.hide_truth)
-        return dialogs.Form(tr("dialog.edit"), values, self._edit)
-
-    def _go_to(self, typed: dict[str, str]) -> None:
-        if typed:
-            self.session.live.go(read_t(typed["at"]))
-            self.changed()
-
-    def _edit(self, typed: dict[str, str]) -> None:
-        self.session.edit({key: text for key, text in typed.items() if key != "c" or text.strip()})
-        self.changed()
-
-    def _export(self, choice: str) -> None:
-        from tui.session import export
-
-        if choice == "command":
-            self.copy_to_clipboard(command := export.command(self.session))
-            shown = tr("word.hidden") if self.session.hide_truth else command
-            self.session.tell(tr("message.copied", command=shown))
-        else:
-            self.session.tell(export.save(self.session, choice, self.picture()))
-        self.changed()
+        exporting.begin(self, choice)
 
     def picture(self) -> str:
         """The screen as SVG."""
         self.paint()
-        return terminal.aligned_svg(self.export_screenshot(simplify=True))
+        return painting.aligned_svg(self.export_screenshot(simplify=True))

@@ -1,19 +1,12 @@
 """The help screen: the keys that work on this tab, and how to read it."""
 
-from collections.abc import Mapping
-from typing import ClassVar
-
-from rich.style import Style
-from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.screen import ModalScreen
-
-from tui.app.sheet import Sheet
+from tui.app.dialogs.dialog import Button, Dialog, Row
 from tui.language.i18n import tr
 from tui.render.text import Line, beside, blank, fit, say, tall, wrap
 from tui.session.session import Session
 
 _COLUMN = 39
+_CLOSING = ("escape", "enter", "f1", "?", "？", "q", "Q")
 
 
 def help_lines(session: Session, width: int) -> list[Line]:
@@ -37,29 +30,33 @@ def help_lines(session: Session, width: int) -> list[Line]:
     return lines
 
 
-class Help(ModalScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape,question_mark,q,enter", "dismiss", priority=True),
-        Binding("down", "slide(1)", priority=True),
-        Binding("up", "slide(-1)", priority=True),
-        Binding("space", "slide(10)", priority=True),
-    ]
+class Help(Dialog):
+    has_pages = True
 
-    def __init__(self, session: Session, styles: Mapping[str, Style]) -> None:
-        super().__init__()
-        self._session, self._looks, self._top = session, styles, 0
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._top, self._last_top, self._page = 0, 0, 1
 
-    def compose(self) -> ComposeResult:
-        yield Sheet()
+    def press(self, key: str, character: str) -> None:
+        pages = {"pagedown": 1, "space": 1, "pageup": -1}
+        steps = {"down": 1, "up": -1, "home": -self._top, "end": self._last_top}
+        if key in _CLOSING or character in _CLOSING:
+            self.closed = True
+        else:
+            self.scroll(steps.get(key, 0) + pages.get(key, 0) * self._page)
 
-    def on_resize(self) -> None:
-        self.action_slide(0)
+    def scroll(self, rows: int) -> None:
+        self._top = max(0, self._top + rows)
 
-    def action_slide(self, rows: int) -> None:
-        width, height = self.app.size
-        lines = help_lines(self._session, width - 2)
-        self._top = max(0, min(self._top + rows, len(lines) - height + 1))
-        more = self._top + height - 1 < len(lines)
-        footer = [say(tr("help.more" if more else "help.close"), "banner")]
-        shown = [*tall(lines[self._top :], height - 1), footer]
-        self.query_one(Sheet).show([fit([blank(1), *line], width) for line in shown], self._looks)
+    def draw(self, width: int, height: int) -> list[Row]:
+        lines, room = help_lines(self._session, width - 2), height - 1
+        self._page, self._last_top = max(1, room - 1), max(0, len(lines) - room)
+        self._top = min(self._top, self._last_top)
+        buttons = [Button("escape", "Esc", "close")]
+        if self._top < self._last_top:
+            buttons.append(Button("space", "↓", "more"))
+        if self._top:
+            buttons.append(Button("home", "↑", "back"))
+        footer = Row([blank(1)])
+        footer.join(self.buttons(buttons, width - 2))
+        return [*(Row([blank(1), *line]) for line in tall(lines[self._top :], room)), footer]

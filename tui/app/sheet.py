@@ -19,6 +19,8 @@ _WORTH_SKIPPING = 14
 
 
 class Sheet(Widget):
+    DEFAULT_CSS = "Sheet { width: 100%; height: 100%; }"
+
     def __init__(self) -> None:
         super().__init__()
         self._lines: list[Line] = []

@@ -1,0 +1,34 @@
+"""Keeps the saved state up with the session."""
+
+from typing import Any
+
+from tui.language.i18n import InputError, tr
+from tui.session import state
+from tui.session.session import Session
+
+
+class Autosave:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._saved = self._document()
+        self._failed = False
+
+    def save(self) -> bool:
+        """Only a change is saved, so a start and a quit leave the last lecture's state alone.
+
+        Returns whether the session has a message to show, which a failure gives once.
+        """
+        now = self._document()
+        try:
+            if now != self._saved:
+                state.save(now)
+                self._saved = now
+        except InputError as error:
+            if not self._failed:
+                self._failed = True
+                self._session.tell(tr("state.unsaved", why=error))
+                return True
+        return False
+
+    def _document(self) -> dict[str, Any]:
+        return state.document(self._session.settings, self._session.presenter)

@@ -1,0 +1,127 @@
+"""What keys, pastes, clicks and the wheel do, and the screen that results. It needs no Textual."""
+
+from typing import TYPE_CHECKING, Protocol
+
+from tui.language.i18n import tr
+from tui.render.text import Line, fit
+from tui.session import frame
+from tui.session.session import Session
+
+if TYPE_CHECKING:
+    from tui.app.dialogs.dialog import Dialog, Row
+
+_CLICKER = ("pagedown", "pageup")
+
+
+class Host(Protocol):
+    """What only the running app can do."""
+
+    def leave(self) -> None: ...
+
+    def export(self, choice: str) -> None: ...
+
+
+class Controls:
+    def __init__(self, session: Session, host: Host) -> None:
+        self.session, self.host = session, host
+        self.dialogs: list[Dialog] = []
+        """The last one shows, and takes the keys."""
+        self.cursor = (0, 0)
+        """Where text would be typed."""
+        self._size, self._frame = (0, 0), frame.Frame([])
+        self._clicked: dict[tuple[int, int], str] = {}
+        self._quit_asked = False
+
+    def press(self, key: str, character: str = "") -> None:
+        """`key` is Textual's name for it, and `character` is what it types, if anything."""
+        if key in _CLICKER and not self._turns_pages():
+            self.dialogs.clear()  # A clicker works whatever is open.
+        if self.dialogs:
+            self.dialogs[-1].press(key, character)
+            self._drop_closed()
+        else:
+            self._fire(self._action_of(key, character))
+
+    def paste(self, text: str) -> None:
+        if self.dialogs:
+            self.dialogs[-1].paste(text)
+
+    def scroll(self, rows: int) -> None:
+        if self.dialogs:
+            self.dialogs[-1].scroll(rows)
+        else:
+            self._fire("down" if rows > 0 else "up")
+
+    def click(self, x: int, y: int) -> None:
+        if self.dialogs:
+            row = self._dialog_rows().get(y)
+            if row and x in row.clicks:
+                row.clicks[x]()
+                self._drop_closed()
+            return
+        action = self._frame.action_at(x, y)
+        if not action and self.session.message:  # It may cover the hint that was just clicked.
+            action = self._clicked.get((x, y))
+        self._clicked = {(x, y): action} if action else {}
+        self._fire(action)
+        if not action and y in self._frame.row_at:
+            self.session.tab.select(self._frame.row_at[y])
+
+    def perform(self, action: str) -> None:
+        """Do what a key stands for, if that key works now."""
+        key = next((key for key in self.session.offered_keys() if key.action == action), None)
+        if key is None:
+            return
+        if key.do:
+            self.session.act(action)
+        elif action == "quit":
+            self._quit()
+        else:
+            from tui.app.menus import OPENERS  # Late, to be out of the way of the first frame.
+
+            self.session.live.playing = False
+            self.dialogs.append(OPENERS[action](self))
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        self._size, self._frame = (width, height), frame.draw(self.session, width, height)
+        lines, self.cursor = list(self._frame.lines), (0, 0)
+        for y, row in self._dialog_rows().items():
+            lines[y] = fit(row.line, width)
+            if row.cursor is not None:
+                self.cursor = row.cursor, y
+        return lines
+
+    def _turns_pages(self) -> bool:
+        """Whether PgDn and PgUp are the dialog's, which they never are during a lesson."""
+        return not self.session.presenter.scene and any(d.has_pages for d in self.dialogs)
+
+    def _dialog_rows(self) -> dict[int, "Row"]:
+        width, height = self._size
+        self._drop_closed()
+        rows = self.dialogs[-1].draw(width, height)[:height] if self.dialogs else []
+        return dict(enumerate(rows, (height - len(rows)) // 2))
+
+    def _action_of(self, key: str, character: str) -> str | None:
+        """A capital that means nothing of its own is taken for Caps Lock."""
+        offered = self.session.offered_keys()
+        for name in key, character, character.lower():
+            for candidate in offered:
+                if name in candidate.keys.split(","):
+                    return candidate.action
+        return None
+
+    def _fire(self, action: str | None) -> None:
+        self.session.message = ""
+        self._quit_asked = self._quit_asked and action == "quit"
+        if action:
+            self.perform(action)
+
+    def _quit(self) -> None:
+        if self._quit_asked:
+            self.host.leave()
+        else:
+            self._quit_asked = True
+            self.session.tell(tr("message.quit_again"))
+
+    def _drop_closed(self) -> None:
+        self.dialogs = [dialog for dialog in self.dialogs if not dialog.closed]

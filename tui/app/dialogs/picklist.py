@@ -1,0 +1,144 @@
+"""A list that typing narrows down: the palette, the ways to save, the scenes, the policies."""
+
+import contextlib
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from tui.app.dialogs.dialog import BOX_LINES, Button, Dialog, Row, boxed, inner_width
+from tui.app.dialogs.entry import Entry
+from tui.language.i18n import InputError, tr
+from tui.render.text import Line, beside, fit, say, scrolled, width_of, wrap
+
+_PAGE = 10
+_GAP = 2
+
+
+@dataclass(frozen=True)
+class Item:
+    name: str
+    pick: Callable[[], object]
+    about: str = ""
+    """Shown beside the name."""
+    words: str = ""
+    """Not shown, but they find it too."""
+    is_on: Callable[[], bool] | None = None
+    """For an item with a tick. Picking it leaves the list open."""
+
+
+class PickList(Dialog):
+    has_pages = True
+
+    def __init__(self, title: str, items: Sequence[Item], chosen: int = 0) -> None:
+        self._title, self._items = title, items
+        self._filter = Entry()
+        self._found, self._chosen, self._top = list(items), chosen, 0
+
+    def press(self, key: str, character: str) -> None:
+        if key == "escape":
+            self.closed = True
+        elif key == "enter":
+            self._pick(self._chosen)
+        elif key in ("down", "tab", "up", "shift+tab"):
+            step = 1 if key in ("down", "tab") else -1
+            self._chosen = (self._chosen + step) % max(1, len(self._found))
+        elif key in ("pagedown", "pageup"):
+            self.scroll(_PAGE if key == "pagedown" else -_PAGE)
+        else:
+            self._narrow(partial(self._filter.press, key, character))
+
+    def paste(self, text: str) -> None:
+        self._narrow(partial(self._filter.insert, " ".join(text.split())))
+
+    def scroll(self, rows: int) -> None:
+        self._chosen = max(0, min(self._chosen + rows, len(self._found) - 1))
+
+    def _narrow(self, edit: Callable[[], None]) -> None:
+        before = self._filter.text
+        with contextlib.suppress(InputError):  # Too long a text would have found nothing.
+            edit()
+        if self._filter.text != before:
+            self._found, self._chosen = matching(self._items, self._filter.text), 0
+
+    def _pick(self, index: int) -> None:
+        if self._found:
+            item = self._found[index]
+            self._chosen, self.closed = index, item.is_on is None
+            if item.is_on:
+                self._filter.select()  # So that the next name can be typed at once.
+            item.pick()
+
+    def draw(self, width: int, height: int) -> list[Row]:
+        inner = inner_width(width)
+        column = min(max(width_of(_name(item)) for item in self._items) + 2 + _GAP, inner)
+        if any(item.about for item in self._items):
+            column = min(column, inner * 3 // 4)
+        whole = sum(len(_lines(item, False, column, inner)) for item in self._items)
+        room = max(1, min(whole, height - BOX_LINES - 2))  # The box keeps its size as one types.
+        rows, seen = self._list(column, inner, room)
+        rows += [Row() for _ in range(room - len(rows))]
+        typed = Row([say(tr("dialog.search") + " ", "dim")])
+        typed.join(self._filter.draw(max(2, inner - width_of(typed.line))))
+        return boxed(self._title, [typed, *rows, self._more(seen), self._keys(inner)], width)
+
+    def _list(self, column: int, width: int, room: int) -> tuple[list[Row], list[int]]:
+        """The lines in view, and the item that each belongs to."""
+        if not self._found:
+            return [Row([say(tr("dialog.no_match"), "warn")])], []
+        lines = [
+            (index, line)
+            for index, item in enumerate(self._found)
+            for line in _lines(item, index == self._chosen, column, width)
+        ]
+        chosen = [y for y, (index, _) in enumerate(lines) if index == self._chosen]
+        for y in chosen[-1], chosen[0]:
+            self._top = scrolled(self._top, y, room, len(lines))
+        rows, seen = [], []
+        for index, line in lines[self._top : self._top + room]:
+            rows.append(Row())
+            rows[-1].add(fit(line, width), partial(self._pick, index))
+            seen.append(index)
+        return rows, seen
+
+    def _more(self, seen: Sequence[int]) -> Row:
+        if len(set(seen)) == len(self._found):
+            return Row()
+        part = tr("dialog.part", first=seen[0] + 1, last=seen[-1] + 1, all=len(self._found))
+        return Row([say(part, "dim")])
+
+    def _keys(self, width: int) -> Row:
+        enter, escape = ("tick", "done") if self._items[0].is_on else ("pick", "cancel")
+        buttons = [Button("enter", "Enter", enter), Button("escape", "Esc", escape)]
+        return self.buttons([*buttons, Button("down", "↑/↓", "move")], width)
+
+
+def matching(items: Sequence[Item], typed: str) -> list[Item]:
+    """The items in which every typed word occurs; first those whose own name has them."""
+    words = _plain(typed).split()
+
+    def rank(item: Item) -> tuple[int, int]:
+        name = _plain(item.name)
+        beginnings = sum(bool(re.search(rf"\b{re.escape(word)}", name)) for word in words)
+        return -beginnings, -sum(word in name for word in words)
+
+    texts = [_plain(f"{item.name} {item.about} {item.words}") for item in items]
+    found = [item for item, text in zip(items, texts, strict=True) if all(w in text for w in words)]
+    return sorted(found, key=rank)
+
+
+def _plain(text: str) -> str:
+    """Capitals, and an input method's full-width letters, make no difference."""
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def _name(item: Item, role: str = "") -> Line:
+    if item.is_on is None:
+        return [say(item.name, role)]
+    return [say("[x] " if item.is_on() else "[ ] ", "accent"), say(item.name, role)]
+
+
+def _lines(item: Item, chosen: bool, column: int, width: int) -> list[Line]:
+    name = [say("> " if chosen else "  ", "title"), *_name(item, "chosen" if chosen else "")]
+    return beside([name], column, wrap(item.about, width - column, "" if chosen else "dim"))

@@ -1,0 +1,71 @@
+"""Saving the visible tab: to a file, to a visitor's browser, or to the clipboard."""
+
+import io
+import threading
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from tui.language.errors import describe
+from tui.language.i18n import InputError, tr
+from tui.session import export
+from tui.session.export import File
+
+if TYPE_CHECKING:
+    from tui.app.application import BanditsApp
+
+CHOICES = (*export.FORMS, "screen", "command")
+
+_ONE_AT_A_TIME = threading.Lock()  # matplotlib is not safe in two threads.
+
+
+def begin(app: "BanditsApp", choice: str) -> None:
+    session = app.session
+    if choice == "command":
+        command = export.command(session)
+        app.copy_to_clipboard(command)  # The terminal does not say whether it obeyed.
+        session.tell(tr("message.copied", command=command))
+    elif choice == "screen":
+        picture = File("bandits-screen.svg", app.picture().encode(), "image/svg+xml")
+        session.tell(_hand_over(app, picture))
+    else:
+        try:
+            report = export.snapshot(session)
+        except InputError as error:
+            session.tell(str(error))
+            return
+        session.tell(tr("message.saving", form=tr(f"export.{choice}")))
+        app.exports_under_way += 1
+        make = partial(export.render, report, choice)
+        threading.Thread(target=_make, args=(app, make), name="export", daemon=True).start()
+
+
+def _make(app: "BanditsApp", make: Callable[[], File]) -> None:
+    """A figure takes seconds. The main thread writes it, so that quitting leaves no half file."""
+    made: File | Exception
+    try:
+        with _ONE_AT_A_TIME:
+            made = make()
+    except Exception as error:  # It shows as a message, and the lecture goes on.
+        made = error
+    app.soon(partial(_finish, app, made))
+
+
+def _finish(app: "BanditsApp", made: File | Exception) -> None:
+    if isinstance(made, File):
+        app.session.tell(_hand_over(app, made))
+    else:
+        app.session.tell(tr("message.not_saved", why=describe(made)))
+    app.exports_under_way -= 1
+    app.changed()
+
+
+def _hand_over(app: "BanditsApp", file: File) -> str:
+    """Returns the message to show."""
+    if app.is_web:
+        app.deliver_binary(io.BytesIO(file.data), save_filename=file.name, mime_type=file.mime)
+        return tr("message.sent", file=file.name)
+    try:
+        return export.save(file)
+    except InputError as error:
+        return tr("message.not_saved", why=error)

@@ -1,0 +1,85 @@
+"""The dialogs that keys open, and what each is filled with."""
+
+from collections.abc import Callable
+from functools import partial
+
+from tui.app import exporting
+from tui.app.controls import Controls
+from tui.app.dialogs.dialog import Dialog
+from tui.app.dialogs.form import Form
+from tui.app.dialogs.picklist import Item, PickList
+from tui.app.help import Help
+from tui.language import i18n
+from tui.language.i18n import tr
+from tui.report.veil import TRUTH
+from tui.settings.readers import read_t
+
+
+def _edit(controls: Controls) -> Dialog:
+    session = controls.session
+
+    def submit(typed: dict[str, str]) -> None:
+        session.edit({key: text for key, text in typed.items() if key != "c" or text.strip()})
+
+    values = session.tab.setup.form(session.veil.hides(TRUTH))
+    return Form(tr("dialog.edit"), values, submit)
+
+
+def _go_to(controls: Controls) -> Dialog:
+    def submit(typed: dict[str, str]) -> None:
+        if typed:
+            controls.session.live.go(read_t(typed["at"]))
+
+    return Form(tr("dialog.go_to"), {"at": ""}, submit)
+
+
+def _export(controls: Controls) -> Dialog:
+    items = [
+        Item(
+            tr(f"export.{choice}"),
+            partial(controls.host.export, choice),
+            tr(f"export_about.{choice}"),
+            _words(f"export.{choice}", f"search.save_{choice}"),
+        )
+        for choice in exporting.CHOICES
+    ]
+    return PickList(tr("dialog.export"), items)
+
+
+def _palette(controls: Controls) -> Dialog:
+    session = controls.session
+    keys = [key for key in session.offered_keys() if key.action != "palette"]
+    items = [
+        Item(
+            tr(f"key.{key.action}"),
+            partial(controls.perform, key.action),
+            key.shown,
+            _words(f"key.{key.action}", f"search.{key.action}"),
+        )
+        for key in keys
+    ]
+    if any(key.action == "export" for key in keys):
+        items += [
+            Item(
+                tr("dialog.save_as", form=tr(f"export.{choice}")),
+                partial(controls.host.export, choice),
+                words=_words(f"export.{choice}", f"search.save_{choice}", "search.export"),
+            )
+            for choice in exporting.CHOICES
+        ]
+    return PickList(tr("dialog.palette"), items)
+
+
+def _words(*keys: str) -> str:
+    """These entries of every language's catalogue, since people mix their languages."""
+    return " ".join(i18n.catalogue(code).get(key, "") for code in i18n.LANGUAGES for key in keys)
+
+
+OPENERS: dict[str, Callable[[Controls], Dialog]] = {
+    "edit": _edit,
+    "go_to": _go_to,
+    "export": _export,
+    "palette": _palette,
+    "help": lambda controls: Help(controls.session),
+}
+"""By the action of the key. A `Key` that has no `do` needs an entry here."""

@@ -1,0 +1,68 @@
+"""The last step from drawn lines to what the terminal, or a picture of it, is sent."""
+
+import html
+import re
+from functools import lru_cache
+
+from rich.cells import cell_len
+from rich.color import ColorSystem
+from rich.console import Console
+from rich.segment import Segment
+from rich.style import Style
+from textual._compositor import ChopsUpdate
+from textual.color import Color
+from textual.filter import LineFilter
+from textual.strip import Strip
+
+from tui.language.plain import GLYPHS
+
+
+def _render_changes(update: ChopsUpdate, console: Console) -> str:
+    """Stands in for Textual's, which repaints a line from its widget's left edge to the change,
+    and resets and restates the whole style for every span. Both cost more than the text does.
+    """
+    out: list[str] = []
+    system, pen = console._color_system or ColorSystem.TRUECOLOR, Style()
+    for y, left, right in update.spans:
+        for end, (x, strip) in zip(update.chop_ends[y], update.chops[y].items(), strict=False):
+            if strip is not None and x < right and end > left:
+                out.append(f"\x1b[{y + 1};{max(x, left) + 1}H")
+                for text, style, _ in strip.crop(max(0, left - x), min(end, right) - x):
+                    look = style or Style()
+                    out += [_restyle(pen, look, system), text]
+                    pen = look
+    return "".join(out) + "\x1b[0m"
+
+
+@lru_cache(maxsize=1024)
+def _restyle(old: Style, new: Style, system: ColorSystem) -> str:
+    """The escape sequence from one style to another: just the ink, if nothing else differs."""
+    if new.color and old.bgcolor == new.bgcolor and old.without_color == new.without_color:
+        codes = "" if new.color == old.color else Strip.render_ansi(Style(color=new.color), system)
+    else:
+        codes = f"0;{Strip.render_ansi(new, system)}".rstrip(";")
+    return f"\x1b[{codes}m" if codes else ""
+
+
+def paint_thriftily() -> None:
+    ChopsUpdate.render_segments = _render_changes  # type: ignore[method-assign, assignment]
+
+
+class AsciiFilter(LineFilter):
+    """Swaps the drawn shapes, such as bars and borders, on the finished screen."""
+
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [Segment(text.translate(GLYPHS), *rest) for text, *rest in segments]  # type: ignore[arg-type]
+
+
+def aligned_svg(svg: str) -> str:
+    """Rich sizes SVG text by its characters, which squeezes Chinese and stretches μ̂."""
+
+    def resize(found: re.Match[str]) -> str:
+        text = html.unescape(found[3])
+        length = float(found[1]) * cell_len(text) / max(1, len(text))
+        return f'textLength="{length:g}"{found[2]}>{found[3]}<'
+
+    # The fonts would be fetched from the web.
+    svg = re.sub(r"\s*@font-face \{.*?\}", "", svg, flags=re.DOTALL)
+    return re.sub(r'textLength="([\d.]+)"([^>]*)>([^<]*)<', resize, svg)

@@ -31,6 +31,8 @@ class History:
         self.marks = Marks(problem, self.pages, self.record)
         self.by_hand: dict[int, int] = {}
         self._stints = Stints(policy, self.pages, self.record)
+        # Old scores are dear to find again if the policy remembers or is slow, or the means move.
+        self._stops_at_marks = problem.moving or not self._stints.usable
 
     def choice(self, done: int) -> tuple[int, Floats | None]:
         """The policy's arm after `done` pulls, and the scores; None during the warm-up."""
@@ -80,10 +82,13 @@ class History:
         done = self.record.length
         self.pages.noise(done // PAGE)
         arm, scores = self.choice(done)
-        self.marks.note(scores)
-        room = min(target, done - done % PAGE + PAGE, next_mark(done)) - done
+        room = min(target - done, PAGE - done % PAGE)
+        if self._stops_at_marks:
+            self.marks.note(scores)
+            room = min(room, next_mark(done) - done)
         self.record.add(arm, 1 if scores is None else self._stints.length(arm, room))
 
     def _cut(self, length: int) -> None:
         self.record.cut(length)
         self.mind.rewind()
+        self.marks.rewind()

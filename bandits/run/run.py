@@ -114,12 +114,7 @@ class Run:
     def trace(self, points: int = 200, log: bool = False) -> Trace:
         """The run so far, at up to `points` times that suit a linear or a log axis, and now."""
         points = limits.whole("points", points, 1, limits.MAX_STEPS)
-        try:
-            decision = self.decision()
-            scores = None if decision.warming_up else decision.scores
-        except PolicyError:
-            scores = None
-        return self._history.marks.trace(self._t, scores, min(points, MOST_POINTS), log)
+        return self._history.marks.trace(self._t, self._scores_at, min(points, MOST_POINTS), log)
 
     def step(self) -> None:
         self.seek(self._t + 1)
@@ -164,6 +159,16 @@ class Run:
         if len(self._decisions) > _DECISIONS_KEPT:
             del self._decisions[next(iter(self._decisions))]
         return copy.deepcopy(self._decisions[done])
+
+    def _scores_at(self, t: int) -> Floats | None:
+        """None during the warm-up, and where the policy fails."""
+        try:
+            if t < self._t:
+                return self._history.choice(t)[1]
+            decision = self.decision()
+        except PolicyError:
+            return None
+        return None if decision.warming_up else decision.scores
 
     def _past(self, t: int | None) -> int:
         return self._t if t is None else limits.whole("t", t, 0, self._t)

@@ -18,7 +18,7 @@ class Stints:
 
     def __init__(self, policy: Policy, pages: Pages, record: Record) -> None:
         self._policy, self._pages, self._record = policy, pages, record
-        self._usable = is_built_in(policy) and not isinstance(policy, MemoryPolicy)
+        self.usable = is_built_in(policy) and not isinstance(policy, MemoryPolicy)
         self._leader, self._streak, self._usual = 0, 0, [0.0] * len(record.counts)
 
     def length(self, arm: int, room: int) -> int:
@@ -28,7 +28,7 @@ class Stints:
             self._leader, self._streak = arm, 0
         expected = max(self._usual[arm], self._streak)
         pulls = 1
-        if self._usable and room > 1 and expected >= _SHORT_STINT:
+        if self.usable and room > 1 and expected >= _SHORT_STINT:
             most = _MOST_SCORES // len(self._usual)
             pulls += self._further(arm, min(room - 1, int(2 * expected) + 32, most))
         self._streak += pulls

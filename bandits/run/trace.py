@@ -1,5 +1,6 @@
 """A run's course over time, noted at a few thousand marks so that drawing it costs little."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
@@ -57,6 +58,7 @@ class Marks:
         size = mark_number(limits.MAX_STEPS) + 2  # The last row is for the present.
         self._by_arm = np.empty((size, 4, problem.arms))
         self._regret = np.empty(size)
+        self._noted = np.zeros(size, bool)
 
     def note(self, scores: Floats | None) -> None:
         """Note the end of the record, if it is at a mark. These scores choose the next pull."""
@@ -64,8 +66,14 @@ class Marks:
         if t % (1 << _shift(t)) == 0:
             self._write(mark_number(t), t, scores)
 
-    def trace(self, t: int, scores: Floats | None, points: int, log: bool) -> Trace:
-        """At most `points` earlier times, and then t, at which the scores are these."""
+    def rewind(self) -> None:
+        """The record has been cut short."""
+        self._noted[mark_number(self._record.length) + 1 :] = False
+
+    def trace(
+        self, t: int, scores_at: Callable[[int], Floats | None], points: int, log: bool
+    ) -> Trace:
+        """At most `points` earlier times, and then t. A mark that was passed over is noted now."""
         earlier = _marks()[: _marks().searchsorted(t)]
         # Strides are powers of two, so that most of the times stay put as t grows.
         if log:
@@ -74,7 +82,9 @@ class Marks:
             chosen = np.union1d(first[first < len(earlier)], spaced)
         else:
             chosen = np.flatnonzero(earlier % _stride(t, points) == 0)
-        self._write(-1, t, scores)
+        for mark in chosen[~self._noted[chosen]].tolist():
+            self._write(mark, int(earlier[mark]), scores_at(int(earlier[mark])))
+        self._write(-1, t, scores_at(t))
         rows = np.append(chosen, -1)
         counts, sums, scored, means = self._by_arm[rows].swapaxes(0, 1)
         regret = self._regret[rows] if self._moving else tally.of_counts(means, counts, sums).regret
@@ -82,7 +92,7 @@ class Marks:
         return Trace(times, regret, tally.over_arms(sums), counts, scored, means)
 
     def _write(self, row: int, t: int, scores: Floats | None) -> None:
-        values = self._by_arm[row]
+        values, self._noted[row] = self._by_arm[row], True
         values[0], values[1] = self._record.totals(t)
         values[2] = np.nan if scores is None else scores
         if self._moving:

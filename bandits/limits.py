@@ -27,7 +27,7 @@ REASONS = {
     "rows": "the table has {rows:,} rows, too few for {horizon:,} pulls",
     "not_means": "expected a list of numbers, not a {kind}",
     "ties": "ties must be 'lowest' or 'random', not {given!r}",
-    "switch_arms": "the switch at pull {t:,} must have {arms} means, not {given}",
+    "switch_arms": "the switch at pull {t:,} needs a mean for each arm: {arms}, not {given}",
     "switch_order": "the switch at pull {t:,} must come later than the one before it",
     "table_shape": "the data must be numbers: rows × arms for a table, a list an arm for a log",
     "fixed_data": "the means of data must be its own averages, which cannot be drawn or move",

@@ -98,3 +98,59 @@ def test_a_subclass_of_a_built_in_policy_gets_no_fast_path():
             return (np.arange(counts.shape[-1]) == (t % 7 == 0)) * 5.0 + 0 * counts
 
     assert b.simulate(Restless(), [0.5, 0.5], 7000, 2, 0)["counts"].tolist() == [[5999, 1001]] * 2
+
+
+def after(policy, table, arms):
+    """The decision after pulling these arms by hand, where pull t pays row t of the table."""
+    run = b.Run(policy, b.Problem.from_table(table))
+    for arm in arms:
+        run.pull(arm)
+    return run.decision()
+
+
+PAYS = [[1, 1], [0.5, 0.5], [0, 0]]
+
+
+@pytest.mark.parametrize(
+    ("policy", "term", "right"),
+    [
+        (b.action_value(0, 4, 0.5), "estimate", [1.25, 2.25]),
+        (b.action_value(0.2), "chance", [0.9, 0.1]),
+        (b.sliding_window_ucb(2, 1), "estimate", [0, 0.5]),
+        (b.sliding_window_ucb(2, 1), "bonus", [math.log(2) ** 0.5] * 2),
+        (b.discounted_ucb(0.5, 1), "estimate", [0.25 / 1.25, 0.5]),
+        (b.discounted_ucb(0.5, 1), "bonus", np.sqrt(math.log(1.75) / np.array([1.25, 0.5]))),
+        (b.thompson(2, 0.5), "beta", [1.5, 1]),
+        # B is 1, 0.75 and 0.5. After the second pull, H = ±0.125.
+        (b.gradient(1), "preference", np.array([1, -1]) * (0.125 - 0.5 * special.expit(-0.25))),
+        # The first pull, at p = ½, adds ½ to ln w of arm 0.
+        (b.exp3(0.5), "log_weight", [0.5, 0.125 / (0.5 * special.expit(-0.5) + 0.25)]),
+    ],
+)
+def test_terms_worked_by_hand(policy, term, right):
+    assert after(policy, PAYS, [0, 1, 0]).terms[term] == pytest.approx(right)
+
+
+def test_softmax_has_the_chances_of_its_formula():
+    chances = after(b.softmax(0.25), PAYS, [0, 1]).terms["chance"]
+    assert chances == pytest.approx(special.softmax([4, 2]))
+
+
+def test_elimination_waits_for_the_turn_to_end():
+    policy, table = b.successive_elimination(0.01), [[0, 1, 1]] * 9
+    assert after(policy, table, [0, 1]).terms["out"].tolist() == [0, 0, 0]
+    decision = after(policy, table, [0, 1, 2, 1])
+    assert (decision.terms["out"].tolist(), decision.arm) == ([1, 0, 0], 2)
+
+
+def test_exploring_beats_any_mean():
+    counts = b.simulate(b.epsilon_greedy(1), b.Problem([0, 100], b.Gaussian()), 200, 5, 0)["counts"]
+    assert stats.binomtest(int(counts[:, 0].sum()), 1000).pvalue > 0.01
+
+
+def test_thompson_draws_from_the_gaussian_posterior():
+    policy = b.thompson(prior_mean=10, prior_sd=1).for_law(b.Gaussian(2))
+    noise = np.random.default_rng(1).random((20_000, 4))
+    draws = policy.scores(np.full((20_000, 2), 12.0), np.full((20_000, 2), 24.0), 1, noise)
+    # The precisions are 1 and 12/4, and the means 10 and 2.
+    assert stats.kstest(draws.ravel(), stats.norm(4, 0.5).cdf).pvalue > 0.01

@@ -8,6 +8,8 @@ from tests.app.helpers import SMALL, screen, start, words
 
 
 def pulls(text):
+    """The table's column N. The labels under a picture's axis would look like a row."""
+    text = re.sub(r"┬.*\n.*", "", text)
     return [int(n.replace(",", "")) for n in re.findall(r"^ [ *][ >] +\d+ +([\d,]+) ", text, re.M)]
 
 
@@ -36,8 +38,8 @@ def test_stepping_and_jumping():
         ("--policy epsilon_greedy:epsilon=0 --at 9", "it exploits"),
         ("--policy thompson --means 1,0", "Beta(1, 1)"),
         ("--policy thompson --means 1 --at 8", "Beta(9, 1)"),
-        ("--policy optimistic_greedy", "(0 + 10) / (0 + 10) = 1.000"),
-        ("--policy explore_then_commit:m=2 --at 9", "exploring, 2 pulls an arm, until t = 10"),
+        ("--policy optimistic_greedy", "(0 + 1 · 10) / (0 + 10) = 1.000"),
+        ("--policy explore_then_commit:m=2 --at 9", "until each N is 2, at t = 10"),
         ("--policy explore_then_commit:m=2 --at 11", "has committed"),
     ],
 )
@@ -120,9 +122,3 @@ def test_skipping_to_the_next_event():
     text = screen(start("--seed 208 --c 0.1 --at 4700"), "event")
     assert "t = 4,763" in text
     assert "After a long wait, arm 4 is next" in text
-
-
-def test_a_short_strip_lists_early_pulls_once():
-    session = start("--at 10 --means 0.5x8")
-    strips = re.findall(r"│0 ?1 ?2 ?3 ?4 ?5 ?6 ?7 ", screen(session))
-    assert len(strips) == 1

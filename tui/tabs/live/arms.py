@@ -1,124 +1,127 @@
-"""The rows of the Live tab: each arm's figures, and its bar on the axis that all arms share."""
+"""The table on screen: for each run a row an arm, with its bar beside it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
-import bandits
-from bandits import Decision, Run
-from bandits.arrays import Floats
 from tui.language.i18n import tr
-from tui.render import bars, tables
-from tui.render.axis import Axis, round_up
-from tui.render.text import Line, Span, blank, colour, fit, say, spread, tall
-from tui.tabs.live import report as trace
-from tui.tabs.live.settings import Live
-from tui.tabs.shared.tab import View
+from tui.render import tables
+from tui.render.text import Line, Span, blank, colour, fit, say, spread, text_of, width_of
+from tui.report.model import Column, Section
+from tui.report.veil import Veil
+from tui.tabs.live import bars
+from tui.tabs.live.moment import kind_of
+from tui.tabs.live.words import rules
 
-_LONGEST_NAME = 14
+_LEAD, _LEAST_BARS, _GOOD_BARS = 2, 14, 40
+_SPARE = {"preference": 3, "mean": 2, "last": 1}
+"""A narrow screen leaves these out, the highest first."""
 
 
 class Arms:
-    """One set of rows for each run that is `shown`."""
-
     def __init__(
-        self,
-        setup: Live,
-        shown: Sequence[tuple[Run, Decision]],
-        view: View,
-        veiled: bool,
-        cursor: int | None,
+        self, sections: Sequence[Section], veil: Veil, width: int, cursor: int | None
     ) -> None:
-        self._shown, self._view, self._veiled, self._cursor = shown, view, veiled, cursor
-        self._pull_bar = view.width // 12 if view.width >= 70 else 0
-        self._names, self._figures = [], []
-        for run, decision in shown:
-            name, pulls, *rest = trace.table(setup, run.policy, decision, veiled)
-            pulls = replace(pulls, least=max(pulls.least, len(f"{run.t:,}")))
-            room = max(_LONGEST_NAME, view.width // 6) + pulls.least + 1
-            self._names.append(tables.arrange([name, pulls], room))
-            self._figures.append(tables.arrange(rest, max(20, view.width * 9 // 20)))
-        self._name_width = max(grid.width for grid in self._names)
-        self._left = (
-            2 + self._name_width + self._pull_bar + 2 + max(g.width for g in self._figures) + 1
-        )
-        self._width = max(4, view.width - self._left)
-        self._axis = self._scale()
+        self._sections, self._veil, self._width, self._cursor = sections, veil, width, cursor
+        self.runs, self.shown = len(sections), veil.shown_rows(len(sections[0].records))
+        self.next_arm = next((r for r, one in enumerate(sections[0].records) if one["next"]), None)
+        self.may_scroll = len(self.shown) > 10 // self.runs or not veil.shows("table")
+        self._bars = bars.beside(sections) if veil.shows("bars") else [None] * self.runs
+        self._grids = [self._grid(s, drawn) for s, drawn in zip(sections, self._bars, strict=True)]
+        self._left = _LEAD + max(grid.width for grid in self._grids) + 1
+        self.margin = self._left - 1 if self._bars[-1] else width
+        """The room to the left of the axis."""
 
-    def _scale(self) -> Axis:
-        """Round, and above the bars both now and at the last power of two, so it holds still."""
-        heights = [0.05 if self._view.hide_truth else max(0.05, *self._shown[0][0].problem.means)]
-        for run, decision in self._shown:
-            anchor = run.decision(1 << run.t.bit_length() >> 1)
-            for made in decision, anchor:
-                tops = _tops(run, made)
-                heights.append(tops[np.isfinite(tops)].max(initial=float(made.warming_up)))
-        return Axis(0, round_up(min(max(heights), 1e300), (1, 1.5, 2, 2.5, 3, 5)))
+    def _grid(self, section: Section, drawn: bars.ArmBars | None) -> tables.Grid:
+        """The mark ">" stands for `next`. Two more columns show where they crowd nothing."""
+        columns = [c for c in section.tables[0] if c.id != "next"]
+        columns = [replace(column, spare=_SPARE.get(column.id, 0)) for column in columns]
+        if not drawn:
+            return tables.arrange(columns, self._width - _LEAD - 1)
+        optional = ["mu", "paid"] if drawn.marks_the_truth else ["paid"]
+        for name in optional if self._veil.columns is None else ():
+            if name == "mu" or _width(columns) > self._width - _GOOD_BARS - _LEAD:
+                columns = [column for column in columns if column.id != name]
+        return tables.arrange(columns, self._width - _LEAD - 1 - _LEAST_BARS)
 
-    def header(self, index: int) -> Line:
-        run, decision = self._shown[index]
-        if type(run.policy) is bandits.thompson:
-            legend = [tr("legend.posterior"), *[tr("legend.draw")] * (not self._veiled)]
-        else:
-            shaded = "legend.bonus" if decision.bonus is not None else "legend.optimism"
-            has_shade = decision.bonus is not None or type(run.policy) is bandits.optimistic_greedy
-            legend = ["█ μ̂", *[tr(shaded)] * (has_shade and not self._veiled)]
-        legend += [tr("legend.truth")] * (not self._view.hide_truth)
-        names, figures = self._names[index].header[0], self._figures[index].header[0]
-        left = self._columns(blank(2), names, [], figures)
-        return left + spread([say(text, "dim") for text in legend], [], self._width, gap=2)
+    def height(self, rows: int | None = None) -> int:
+        return len(self._frame_lines()) + self.runs * (len(self.shown) if rows is None else rows)
 
-    def row(self, index: int, arm: int, thickness: int) -> list[Line]:
-        decision, role = self._shown[index][1], colour(arm)
-        is_next = arm == decision.arm and not self._veiled
-        name, *pulls = self._names[index].rows[arm]
-        figures = self._figures[index].rows[arm]
-        if is_next:
-            pulls, figures = ([Span(s.text, "title") for s in part] for part in (pulls, figures))
-        chosen = arm == self._cursor and index == 0
-        lead = Span(("*" if chosen else " ") + (">" if is_next else " "), "title")
-        share = decision.counts[arm] / max(1, decision.counts.max())
-        pull_bar = [Span(bars.bar(share, self._pull_bar) if self._pull_bar else "", role)]
-        named = [Span(name.text, "chosen" if chosen else role), *pulls]
-        drawn = self._bars(index, arm, max(1, thickness - 1))
-        lines = [self._columns(lead, named, pull_bar, figures) + drawn[0]]
-        lines += [self._columns(blank(2), [], pull_bar, []) + bar for bar in drawn[1:]]
-        return tall(lines, thickness)
+    def rows_in(self, height: int) -> int:
+        return min(len(self.shown), (height - self.height(0)) // self.runs)
 
-    def ruler(self, first: int, rows: int) -> Line:
-        arms = self._shown[0][0].problem.arms
-        note = tr("live.scrolled", first=first, last=first + rows - 1, arms=arms) * (rows < arms)
-        return fit([say(note, "dim")], self._left) + self._axis.ruler(self._width)
+    def _frame_lines(self) -> list[Line]:
+        return [line for run in range(self.runs) for line in (*self._above(run), *self._below(run))]
 
-    def _columns(self, lead: Span, names: Line, pull_bar: Line, figures: Line) -> Line:
-        middle = fit([blank(1), *pull_bar], self._pull_bar + 2)
-        return fit([lead, *fit(names, self._name_width), *middle, *figures], self._left)
+    def lines(self, rows: range, thickness: int, margin: Line) -> tuple[list[Line], dict[int, int]]:
+        """The lines, and the arm that each one belongs to."""
+        lines: list[Line] = []
+        arm_at: dict[int, int] = {}
+        for run in range(self.runs):
+            lines += self._above(run)
+            for row in rows:
+                arm_at |= dict.fromkeys(range(len(lines), len(lines) + thickness), self.shown[row])
+                lines += self._row(run, row, thickness)
+            lines += self._below(run, self._left_out(rows) or margin)
+        return lines, arm_at
 
-    def _bars(self, index: int, arm: int, depth: int) -> list[Line]:
-        (run, decision), role, top = self._shown[index], colour(arm), self._axis.high
-        marks = [(run.problem.means[arm] / top, Span("┃", "title"))] * (not self._view.hide_truth)
-        if type(run.policy) is bandits.thompson:
-            marks += [(decision.scores[arm] / top, Span("●", "title"))] * (not self._veiled)
-            rows = bars.area(self._density(decision, arm), depth)
-            return [bars.marked([Span(char, role) for char in row], *marks) for row in rows]
-        mean = decision.means[arm] / top
-        total = mean if self._veiled else _tops(run, decision)[arm] / top
-        return [bars.marked(bars.stacked(mean, total, self._width, role), *marks)] * depth
+    def _above(self, run: int) -> list[Line]:
+        """A run's name, where there are two, and its header unless that would repeat the first."""
+        header = self._header(run)
+        if self.runs == 1:
+            return [header]
+        repeats = run > 0 and text_of(header) == text_of(self._header(0))
+        return [self._heading(run)] if repeats else [self._heading(run), header]
 
-    def _density(self, decision: Decision, arm: int) -> Floats:
-        """The arm's posterior at the middle of each cell, relative to its peak."""
-        a, b = (s[arm] for s in bandits.thompson().posterior(decision.counts, decision.sums))
-        x = (np.arange(self._width) + 0.5) / self._width * self._axis.high
-        inside = np.clip(x, 1e-12, 1 - 1e-12)
-        log = np.where(x < 1, (a - 1) * np.log(inside) + (b - 1) * np.log1p(-inside), -np.inf)
-        density = np.exp(log - log.max())
-        return np.where(density > 0.01, density, 0.0)
+    def _heading(self, run: int) -> Line:
+        section = self._sections[run]
+        names = [fact for fact in section.facts if kind_of(fact) == "policy"]
+        parts = [say(tr("live.pinned", policy=name) if run else name, "accent") for name in names]
+        parts += [say(fact, "title") for fact in section.facts if kind_of(fact) == "total"]
+        if self._veil.shows("rule"):
+            parts += map(say, rules(section))
+        return spread(parts, [], self._width, gap=2)
+
+    def _header(self, run: int) -> Line:
+        drawn, names = self._bars[run], self._beside(self._grids[run].header[0])
+        return names + drawn.legend(self._width - self._left) if drawn else names
+
+    def _below(self, run: int, margin: Sequence[Span] = ()) -> list[Line]:
+        """The axis. Two runs share one where their bars are of the same thing."""
+        drawn, last = self._bars[run], self._bars[-1]
+        if run < self.runs - 1:
+            if not drawn or (last and last.scale == drawn.scale):
+                return []
+            margin = []
+        if not drawn:
+            return [list(margin)]
+        return [fit(list(margin), self._left) + drawn.scale.ruler(self._width - self._left)]
+
+    def _left_out(self, rows: range) -> Line:
+        if len(rows) < len(self.shown):
+            first, last = self.shown[rows[0]], self.shown[rows[-1]]
+            return [say(tr("live.scrolled", first=first, last=last, arms=len(self.shown)), "dim")]
+        return next((grid.note for grid in self._grids if grid.note), [])
+
+    def _row(self, run: int, row: int, thickness: int) -> list[Line]:
+        arm, drawn = self.shown[row], self._bars[run]
+        record, chosen = self._sections[run].records[arm], arm == self._cursor and run == 0
+        is_next = record["next"] and (self._veil.columns is None or "next" in self._veil.columns)
+        role = "title" if is_next else ""
+        if record["out"]:
+            role = "faint"
+        name, *values = self._grids[run].rows[row]
+        cells = [Span(name.text, "chosen" if chosen else colour(arm))]
+        cells += [Span(span.text, role) for span in values]
+        lead = ("*" if chosen else " ") + (">" if is_next else " ")
+        lines = [self._beside(cells, lead), *([blank(self._left)] for _ in range(thickness - 1))]
+        if not drawn:
+            return lines
+        bar = drawn.lines(arm, self._width - self._left, thickness, faint=bool(record["out"]))
+        return [left + right for left, right in zip(lines, bar, strict=True)]
+
+    def _beside(self, cells: Line, lead: str = "  ") -> Line:
+        return fit([Span(lead, "title"), *cells], self._left)
 
 
-def _tops(run: Run, decision: Decision) -> Floats:
-    """Where each bar ends: at the score if that is on the scale of the means, else at the mean."""
-    on_scale = type(run.policy) in (bandits.optimistic_greedy, bandits.thompson)
-    if decision.bonus is None and not on_scale:
-        return decision.means
-    return np.maximum(decision.scores, decision.means)
+def _width(columns: Sequence[Column]) -> int:
+    return width_of(tables.arrange(columns).header[0])

@@ -1,106 +1,160 @@
-"""The run so far: its regret, and which arm was pulled when."""
+"""The pictures of a run so far. Time ends on a round number, so that a step redraws little."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from bandits import Run
 from bandits.arrays import Floats, Ints
+from tui.language import numerals
 from tui.language.i18n import tr
-from tui.render import bars
-from tui.render.axis import Axis, round_up
-from tui.render.plot import Plot
-from tui.render.text import Line, Span, beside, colour, fit, merged, say, width_of
-from tui.tabs.live.runs import LiveRuns
-from tui.tabs.live.settings import Live
-from tui.tabs.shared.tab import View
+from tui.render.scale import round_up
+from tui.report.charts import Axis, Chart, Curves, Lane, Lanes, Rule, Series
+from tui.report.model import Telling
+from tui.report.veil import CHOICE, POLICY, TRUTH
+from tui.tabs.live.moment import Moment
+
+MOST_CURVES = 10
+
+Named = tuple[str, Moment]
+"""A run, with what a chart calls it."""
 
 
-def draw(setup: Live, runs: LiveRuns, view: View, height: int) -> list[Line]:
-    run = runs.main
-    time = Axis(0, round_up(max(run.t, 20)))  # Round, so that a step redraws little.
-    if height < 5:
-        lines = [_latest_pulls(run, view.width)]
-        if not view.hide_truth:
-            lines.append(_regret_line(run, time, view.width))
-        return lines[: max(0, height)]
-    if view.hide_truth:
-        return _timeline(setup, run, time, view.width, height)
-    half = view.width // 2
-    regret = _regret_plot(runs, time, half - 2, height)
-    return beside(regret, half, _timeline(setup, run, time, view.width - half, height))
+def _time(moment: Moment) -> Axis:
+    end = min(round_up(max(moment.run.t, 20)), moment.run.end)
+    return Axis(tr("live_axis.t"), whole=True, low=0, high=end)
 
 
-def _sampled(run: Run, time: Axis, columns: int) -> tuple[Ints, Floats]:
-    """t at the edges of the columns that the run has reached, and each arm's pulls by then."""
-    edges = np.ceil(np.arange(columns + 1) * time.high / columns - 1e-9).astype(int)
-    times = np.minimum(edges[: np.searchsorted(edges, run.t) + 1], run.t)
-    return times, np.array([run.totals(int(t))[0] for t in times])
+def _seed(moment: Moment) -> str:
+    return tr("word.comma").join(moment.luck)
 
 
-def _regret_plot(runs: LiveRuns, time: Axis, width: int, height: int) -> list[Line]:
-    others = [("pinned", runs.pinned, "×"), ("alone", runs.alone, "●")]
-    drawn = [(key, run, mark) for key, run, mark in others if run]
-    top = max([runs.main.regret, 1, *(run.regret for _, run, _ in drawn)])
-    title = "  ".join(
-        [tr("chart.regret"), *(f"{mark} {tr(f'legend.{key}')}" for key, _, mark in drawn)]
+def _title(key: str, moment: Moment) -> str:
+    """With the policy, unless that is hidden."""
+    what = tr(f"live_chart.{key}")
+    full = tr("live_chart.of_run", what=what, policy=moment.policy, seed=_seed(moment))
+    return Telling(full, POLICY, instead=what)
+
+
+def _few_arms(moment: Moment, merit: Floats, key: str) -> tuple[list[int], str]:
+    """The arms to draw, and a note if that is not all of them."""
+    if len(moment.arms) <= MOST_CURVES:
+        return list(moment.arms), ""
+    arms = sorted(np.argsort(-merit, kind="stable")[: MOST_CURVES // 2].tolist())
+    return arms, tr(f"live_chart.{key}", shown=len(arms), arms=len(moment.arms))
+
+
+def _best_mean(moment: Moment) -> Rule:
+    best = moment.true_means.max()
+    return Rule(best, tr("live_legend.best", mu=f"{best:.3g}"), tells=(TRUTH, "mu"))
+
+
+def bounds(moment: Moment) -> list[Chart]:
+    """Each arm's bound over the last three decades of t, against the best true mean."""
+    if moment.decision.kind != "index":
+        return []
+    arms, note = _few_arms(moment, moment.decision.counts, "most_pulled")
+    end = round_up(max(moment.run.t, 2 * len(moment.arms), 100), (1,))
+    time = Axis(
+        tr("live_axis.t"), log=True, whole=True, low=max(len(moment.arms), end / 1000), high=end
     )
-    plot = Plot(title, time, Axis.up_to(top), width, height)
-    regret = runs.main.problem.regret
-    plot.bars(regret(_sampled(runs.main, time, plot.columns)[1][1:]), ["accent"] * plot.columns)
-    for _, run, mark in drawn:
-        times, counts = _sampled(run, time, plot.columns)
-        plot.curve(times, regret(counts), Span(mark, "title"))
-    return plot.lines()
-
-
-def _regret_line(run: Run, time: Axis, width: int) -> Line:
-    label = say(tr("chart.regret") + " ", "dim")
-    counts = _sampled(run, time, max(1, width - width_of([label])))[1]
-    return [label, Span(bars.sparkline(run.problem.regret(counts[1:])), "accent")]
-
-
-def _latest_pulls(run: Run, width: int) -> Line:
-    label = say(tr("chart.latest") + " ", "dim")
-    digits = len(str(run.problem.arms - 1))
-    size = digits + (digits > 1)
-    arms = run.arms[-max(1, (width - width_of([label])) // size) :].tolist()
-    return [label, *merged(Span(f"{arm:>{size}}", colour(arm)) for arm in arms)]
-
-
-def _timeline(setup: Live, run: Run, time: Axis, width: int, height: int) -> list[Line]:
-    """A lane for each arm, or each group of arms: its share of the pulls in each column."""
-    arms, room = run.problem.arms, height - 2
-    groups = np.array_split(np.arange(arms), min(arms, room))
-    by_digits = room < arms <= 10
-    names = [setup.name(g[0]) if len(g) == 1 else f"{g[0]}-{g[-1]}" for g in groups]
-    margin = 0 if by_digits else min(8, max(width_of([say(name)]) for name in names))
-    columns = max(2, width - margin - 1)
-    times, counts = _sampled(run, time, columns)
-    shares = np.diff(counts, axis=0) / np.maximum(1, np.diff(times))[:, None]
-    lanes: list[tuple[Span, Line]] = []
-    if by_digits:
-        lanes = [(Span(""), line) for line in _stacked_digits(shares, room)]
-    for name, group in zip(names, groups, strict=True) if not by_digits else ():
-        role = colour(group[0]) if len(group) == 1 else ""
-        *upper, lowest = bars.area(shares[:, group].sum(axis=1), room // len(groups))
-        lanes += [(Span(""), [Span(row, role)]) for row in upper]
-        lanes.append((say(name, role), [Span(lowest, role)]))
-    return [
-        [say(tr("chart.pulls"), "title")],
-        *([*fit([label], margin), Span("│", "dim"), *lane] for label, lane in lanes),
-        [Span(" " * margin + "└", "dim"), *time.ruler(columns)],
+    trace, levels, references = moment.log_trace, [_best_mean(moment)], []
+    if moment.run.problem.moving:
+        trace, time, levels = moment.linear_trace, _time(moment), []
+        best = trace.true_means.max(axis=1)
+        references = [Series(tr("live_legend.best_now"), trace.t, best, tells=(TRUTH, "mu"))]
+    heights = _without_early_peaks(trace.t, trace.scores[:, arms], time)
+    series = [
+        Series(moment.name(arm), trace.t, column, arm, row=arm)
+        for arm, column in zip(arms, heights.T, strict=True)
     ]
+    if moment.decision.warming_up:
+        series, note = [Series("", [len(moment.arms)], [np.nan], 0)], tr("live_chart.not_yet")
+    chart = Curves(
+        "bounds",
+        _title("bounds", moment),
+        time,
+        y=Axis(tr("live_column.ucb")),
+        series=[*series, *references],
+        levels=levels,
+        note=note,
+        tells=(CHOICE, "ucb"),
+    )
+    return [chart]
 
 
-def _stacked_digits(shares: Floats, rows: int) -> list[Line]:
-    """With too few lines for lanes: each column is filled with arms' numbers, by their shares."""
-    below = shares.cumsum(axis=1)
-    lines = []
-    for row in range(rows):
-        arms = (below < (row + 0.5) / rows).sum(axis=1).tolist()
-        cells = (
-            Span(str(arm), colour(arm)) if arm < shares.shape[1] else Span(" ") for arm in arms
-        )
-        lines.append(merged(cells))
-    if lines[0] == lines[-1]:  # One arm a column needs saying only once.
-        return [[] for _ in lines[1:]] + lines[-1:]
-    return lines
+def _without_early_peaks(t: Ints, heights: Floats, time: Axis) -> Floats:
+    """The first bounds are so high that they would flatten the rest, so they enter from above."""
+    assert time.high
+    later = heights[(t >= time.high / 100) & (t > heights.shape[1])]
+    later = later[np.isfinite(later)]
+    if not later.size:
+        return heights
+    top = later.max() + (later.max() - later.min()) / 2
+    return np.where(heights > top, np.nan, heights)
+
+
+def true_means(moment: Moment) -> list[Chart]:
+    if not moment.run.problem.moving:
+        return []
+    trace, (arms, note) = moment.linear_trace, _few_arms(moment, moment.true_means, "best_now")
+    series = [Series(moment.name(a), trace.t, trace.true_means[:, a], a, row=a) for a in arms]
+    y = Axis(tr("live_legend.truth"))
+    title, time = tr("live_chart.means"), _time(moment)
+    return [Curves("means", title, time, y=y, series=series, note=note, tells=(TRUTH, "mu"))]
+
+
+def pulls(moment: Moment) -> Chart:
+    trace = moment.linear_trace
+    shares = np.diff(trace.counts, axis=0) / np.diff(trace.t)[:, None]
+    lanes = [Lane(moment.name(arm), shares[:, arm], arm, row=arm) for arm in moment.arms]
+    title = _title("pulls", moment)
+    return Lanes("pulls", title, _time(moment), edges=trace.t, lanes=lanes, tells=("pulls",))
+
+
+def regret(runs: Sequence[Named]) -> Chart:
+    """Every run in one chart."""
+    series = []
+    for index, (name, moment) in enumerate(runs):
+        t, regrets, _ = _totals(moment)
+        last = numerals.regret(moment.run.regret)
+        series.append(Series(name, t, regrets, index, last=last, tells=_tells(index)))
+    most = max(moment.run.regret for _, moment in runs)
+    y = Axis(tr("live_axis.regret"), low=0, high=round_up(max(most, 1), (1, 1.5, 2, 3, 5, 8)))
+    main = runs[0][1]
+    title = tr("live_chart.regret", seed=_seed(main))
+    return Curves("regret", title, _time(main), y=y, series=series, tells=(TRUTH, "regret"))
+
+
+def reward(runs: Sequence[Named]) -> Chart:
+    """The mean reward of a pull so far, between an even split and the best arm."""
+    main, series = runs[0][1], []
+    time = _time(main)
+    assert time.high
+    for index, (name, moment) in enumerate(runs):
+        t, _, rewards = _totals(moment)
+        settled = t > time.high // 50  # A mean of a few pulls would stretch the axis.
+        means = rewards[settled] / t[settled]
+        series.append(Series(name, t[settled], means, index, tells=_tells(index)))
+    levels = []
+    if not main.run.problem.moving:
+        even = main.true_means.mean()
+        levels = [
+            _best_mean(main),
+            Rule(even, tr("live_legend.even", mu=f"{even:.3g}"), tells=(TRUTH,)),
+        ]
+    title, y = tr("live_chart.reward", seed=_seed(main)), Axis(tr("live_axis.reward"))
+    return Curves("reward", title, time, y=y, series=series, levels=levels, tells=("reward",))
+
+
+def _tells(index: int) -> tuple[str, ...]:
+    """The runs beside the main one are all a policy's own."""
+    return (POLICY,) if index else ()
+
+
+def _totals(moment: Moment) -> tuple[Ints, Floats, Floats]:
+    """Times that serve a linear and a logarithmic axis alike, and the regret and reward by then."""
+    traces = moment.linear_trace, moment.log_trace
+    t, first = np.unique(np.concatenate([trace.t for trace in traces]), return_index=True)
+    regrets = np.concatenate([trace.regret for trace in traces])
+    rewards = np.concatenate([trace.reward for trace in traces])
+    return t, regrets[first], rewards[first]

@@ -1,134 +1,161 @@
-"""Why a run does what it does, in each policy's own terms."""
+"""A policy's rule, and why it chooses the next arm, from the terms of its own decision.
+
+The catalogue may have words for a policy by name. Any other is explained by the kind of its scores.
+"""
 
 import math
 
 import numpy as np
 
-import bandits
-from bandits import Decision, IndexPolicy, Policy, Run
-from bandits.policies.contract import is_built_in
-from bandits.policies.greedy import RandomlyExploring
-from bandits.run import events
+from bandits import Decision
 from tui.language import numerals
-from tui.language.i18n import sentences, tr
+from tui.language.i18n import knows, sentences, tr
 from tui.language.numerals import score
 from tui.settings import policies
-from tui.tabs.live.settings import Live
-from tui.tabs.shared.facts import arm_name
+from tui.tabs.live.moment import Moment
 
 
-def formula(policy: Policy, decision: Decision) -> str:
-    """The rule that chooses the next pull, with this pull's t in it."""
-    t, arms = decision.t, len(decision.counts)
-    values = {name: f"{value:g}" for name, value in policies.values_of(policy).items()}
-    if not is_built_in(policy):
-        rule = tr("rule.own_index" if isinstance(policy, IndexPolicy) else "rule.own")
-    elif isinstance(policy, bandits.explore_then_commit):
-        phase = "explore" if decision.counts.min() < policy.m else "commit"
-        rule = tr(f"rule.{phase}", m=f"{policy.m:,}", until=f"{policy.m * arms:,}")
-    else:
-        rate = f"{policy.rate(t, arms):.3g}" if isinstance(policy, RandomlyExploring) else ""
-        rule = tr(f"rule.{policies.name_of(policy)}", t=t, arms=arms, rate=rate, **values)
-    return tr("live.choosing", t=f"{t:,}", rule=rule)
+def rule(moment: Moment) -> str:
+    """The rule that chooses the next pull, with this pull's numbers in it."""
+    name, kind = moment.decision.rule, moment.decision.kind
+    keys = f"rule.{name}_{kind}", f"rule.{name}", f"rule.{kind}"
+    return tr(next(filter(knows, keys)), **_rule_values(moment))
 
 
-def runner_up(decision: Decision) -> float:
+def _rule_values(moment: Moment) -> dict[str, str]:
+    decision, parameters = moment.decision, policies.values_of(moment.run.policy)
+    values = {"step": "1/N"}  # A Q that is given no step is a plain mean.
+    values |= {name: f"{value:g}" for name, value in parameters.items()}
+    values |= {name: _short(value) for name, value in decision.values.items()}
+    if "m" in parameters:
+        turns_left = np.maximum(0, parameters["m"] - decision.counts).sum()
+        values["until"] = f"{moment.run.t + turns_left:,.0f}"
+    return values | {"t": str(decision.t), "arms": str(len(moment.arms))}
+
+
+def _short(value: float) -> str:
+    return f"{value:.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def tie(moment: Moment) -> str:
+    """Which arms are level with the chosen one, and what settled it."""
+    tied = moment.decision.tied
+    if not tied:
+        return ""
+    named = tied if len(tied) <= 4 and not moment.setup.names else tied[:3]
+    others = tr("word.comma").join(map(moment.name, named))
+    if len(named) < len(tied):
+        others = tr("word.and_more", named=others, more=len(tied) - len(named))
+    if moment.decision.warming_up:
+        return tr("tie.untried", others=others)
+    if moment.run.ties == "random":
+        return tr("tie.random", others=others)
+    return tr("tie.first" if moment.setup.names else "tie.lowest", others=others)
+
+
+def choice(moment: Moment, key: str) -> str:
+    """The next arm and the reason for it, in the sentence that has this key."""
+    arm = moment.name(moment.decision.arm)
+    return sentences([tr(key, policy=moment.policy, arm=arm, why=_reason(moment)), tie(moment)])
+
+
+def _reason(moment: Moment) -> str:
+    decision, arm = moment.decision, moment.decision.arm
+    if decision.warming_up:
+        return tr("why.untried")
+    match decision.kind:
+        case "index":
+            return _highest_bound(moment)
+        case "estimate":
+            return _highest_estimate(moment)
+        case "chance":
+            return tr("why.chance", chance=numerals.percent(decision.terms["chance"][arm]))
+        case "draw":
+            return tr("why.draw", posterior=posterior(decision, arm), result=_result(decision))
+        case "turn":
+            key = "why.turn_of_survivors" if "out" in decision.terms else "why.turn"
+            return tr(key, pulls=f"{decision.counts[arm]:,.0f}")
+        case "commit" if decision.terms["out"].any():
+            return tr("why.committed")
+        case "commit":
+            return tr("why.commits", mean=_mean(moment))
+        case "choice":
+            return tr("why.selected")
+    return tr("why.score", result=_result(decision))
+
+
+def _highest_bound(moment: Moment) -> str:
+    decision, arm = moment.decision, moment.decision.arm
+    if not decision.counts[arm]:
+        return tr("why.untried")
+    if "pulls" in decision.terms and math.isinf(decision.scores[arm]):
+        return tr("why.forgotten")
+    bonus = score(decision.terms["bonus"][arm], digits(decision))
+    return _worked_out(moment, f"{_estimate(moment)} + {bonus}")
+
+
+def _highest_estimate(moment: Moment) -> str:
+    decision = moment.decision
+    if decision.explores:
+        return tr("why.explores", test=coin(decision))
+    result = _worked_out(moment, "Q" if "estimate" in decision.terms else _mean(moment))
+    if "coin" in decision.values:
+        return tr("why.exploits", test=coin(decision), result=result)
+    return result
+
+
+def _worked_out(moment: Moment, otherwise: str) -> str:
+    """The chosen arm's score as a sum that a student can check, and the runner-up's."""
+    decision, left = moment.decision, otherwise
+    if knows(key := f"sum.{decision.rule}"):
+        paid, pulls = _paid_and_pulls(moment)
+        left = tr(key, **_rule_values(moment), s=paid, n=pulls, ln=f"{math.log(decision.t):.3f}")
+    return f"{left} = {_result(decision)}"
+
+
+def _estimate(moment: Moment) -> str:
+    decision = moment.decision
+    if "estimate" in decision.terms:
+        return score(decision.estimates[decision.arm], digits(decision))
+    return _mean(moment)
+
+
+def _mean(moment: Moment) -> str:
+    return "{}/{}".format(*_paid_and_pulls(moment))
+
+
+def _paid_and_pulls(moment: Moment) -> tuple[str, str]:
+    decision, arm = moment.decision, moment.decision.arm
+    return moment.paid(decision.sums[arm]).replace(",", ""), f"{decision.counts[arm]:.0f}"
+
+
+def _result(decision: Decision) -> str:
+    top = score(decision.scores[decision.arm], digits(decision))
+    if decision.tied or len(decision.scores) == 1:
+        return top
+    return f"{top} > {score(_runner_up(decision), digits(decision))}"
+
+
+def _runner_up(decision: Decision) -> float:
     return float(np.delete(decision.scores, decision.arm).max(initial=-math.inf))
 
 
-def last_pull(setup: Live, run: Run) -> str:
-    if not run.t:
-        return tr("live.no_pulls")
-    arm, reward = arm_name(setup, int(run.arms[-1])), int(run.rewards[-1])
-    text = tr("live.last_by_hand" if run.t in run.by_hand else "live.last", arm=arm, reward=reward)
-    before = run.decision(run.t - 1) if isinstance(run.policy, RandomlyExploring) else None
-    if before and run.t not in run.by_hand and _explores(run.policy, before):
-        return sentences([text, tr("live.explored", test=_coin(run.policy, before))])
-    return text
+def digits(decision: Decision) -> int:
+    """The decimals that tell the highest score from the next."""
+    return numerals.digits_to_part(float(decision.scores[decision.arm]), _runner_up(decision))
 
 
-def next_pull(setup: Live, policy: Policy, decision: Decision) -> str:
-    tied = decision.tied
-    named = tied if len(tied) <= 4 else tied[:3]
-    others = tr("word.comma").join(arm_name(setup, arm) for arm in named)
-    if len(named) < len(tied):
-        others = tr("word.and_more", named=others, more=len(tied) - len(named))
-    if decision.warming_up:
-        why, tie = tr("why.untried"), tr("live.untried_too", others=others)
-    else:
-        why, tie = _reason(policy, decision), tr("live.tie", others=others)
-    chosen = tr("live.next", arm=arm_name(setup, decision.arm), why=why)
-    return sentences([chosen, tie if tied else ""])
-
-
-def _reason(policy: Policy, decision: Decision) -> str:
-    arm, t, second = decision.arm, decision.t, runner_up(decision)
-    top, pulls, wins = (
-        float(decision.scores[arm]),
-        int(decision.counts[arm]),
-        int(decision.sums[arm]),
-    )
-    digits = numerals.digits_to_part(top, second)
-    result = score(top, digits)
-    if len(decision.scores) > 1 and not decision.tied:
-        result += f" > {score(second, digits)}"
-    if not is_built_in(policy) and decision.bonus is None:
-        return tr("why.own", result=result)
-    if type(policy) is bandits.ucb1:
-        return f"{wins}/{pulls} + sqrt({policy.c:g} · {math.log(t):.3f} / {pulls}) = {result}"
-    if decision.bonus is not None:
-        return f"{wins}/{pulls} + {score(decision.bonus[arm], digits)} = {result}"
-    if isinstance(policy, RandomlyExploring):
-        key = "why.explores" if _explores(policy, decision) else "why.exploits"
-        return tr(key, test=_coin(policy, decision), result=f"{wins}/{pulls} = {result}")
-    if isinstance(policy, bandits.optimistic_greedy):
-        prior = policy.pseudo_count
-        return f"({wins} + {policy.initial * prior:g}) / ({pulls} + {prior:g}) = {result}"
-    if isinstance(policy, bandits.explore_then_commit):
-        if decision.counts.min() < policy.m:
-            return tr("why.turn", pulls=pulls, m=policy.m)
-        return (
-            tr("why.committed") if pulls > policy.m else tr("why.commits", wins=wins, pulls=pulls)
-        )
-    return tr("why.draw", beta=posterior(decision, arm), result=result)
+def coin(decision: Decision) -> str:
+    """The uniform number that decides whether to explore, against ε."""
+    thrown, epsilon = decision.values["coin"], decision.values["epsilon"]
+    shown = score(thrown, numerals.digits_to_part(thrown, epsilon))
+    return f"{shown} {'<' if thrown < epsilon else '≥'} ε"
 
 
 def posterior(decision: Decision, arm: int) -> str:
-    a, b = bandits.thompson().posterior(decision.counts, decision.sums)
-    return f"Beta({a[arm]:.0f}, {b[arm]:.0f})"
-
-
-def _rate(policy: Policy, decision: Decision) -> float:
-    assert isinstance(policy, RandomlyExploring)
-    return float(policy.rate(decision.t, len(decision.counts)))
-
-
-def _explores(policy: Policy, decision: Decision) -> bool:
-    return not decision.warming_up and decision.noise[0] < _rate(policy, decision)
-
-
-def _coin(policy: Policy, decision: Decision) -> str:
-    u, rate = float(decision.noise[0]), _rate(policy, decision)
-    return f"{score(u, numerals.digits_to_part(u, rate))} {'<' if u < rate else '≥'} ε"
-
-
-def remarks(setup: Live, run: Run, decision: Decision, hide_truth: bool) -> list[str]:
-    """What else deserves a word. It gives the next arm away, so a prediction must do without."""
-    notes, arm, means = [], decision.arm, run.problem.means
-    last = events.last_pull(run, arm, run.t)
-    if events.is_neglected(last, run.t, len(means)):
-        key = "live.returns" if decision.bonus is None else "live.returns_index"
-        notes.append(tr(key, arm=arm_name(setup, arm), last=f"{last:,}"))
-    if decision.bonus is not None and not hide_truth:
-        low = int(np.argmin(decision.scores - means))
-        if decision.scores[low] < means[low]:
-            notes.append(tr("live.too_low", arm=arm_name(setup, low), mu=f"{means[low]:g}"))
-    return notes
-
-
-def against_alone(run: Run, alone: Run, hide_truth: bool) -> str:
-    """How the pulls made by hand have fared against the policy left to itself."""
-    rewards = {"yours": f"{run.sums.sum():,.0f}", "alone": f"{alone.sums.sum():,.0f}"}
-    text = tr("live.hand_reward", pulls=len(run.by_hand), **rewards)
-    regrets = {"yours": numerals.regret(run.regret), "alone": numerals.regret(alone.regret)}
-    return sentences([text, "" if hide_truth else tr("live.hand_regret", **regrets)])
+    terms = {name: float(values[arm]) for name, values in decision.terms.items()}
+    if "alpha" in terms:
+        return f"Beta({_short(terms['alpha'])}, {_short(terms['beta'])})"
+    if decision.warming_up and not decision.counts[arm]:
+        return numerals.MISSING
+    return f"N({score(terms['estimate'], 2)}, {terms['sd']:.2g}²)"

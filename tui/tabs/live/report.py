@@ -1,130 +1,137 @@
-"""One run at one t: the table of the Live tab."""
+"""All that there is to say of the runs at one t, as a section for each.
 
-import math
+Nothing is hidden here. Each part is marked with what it tells, and `conceal` does the hiding.
+"""
+
 from collections.abc import Sequence
+from dataclasses import replace
 
-import bandits
-from bandits import Decision, Policy, Run
-from bandits.policies.contract import is_built_in
 from tui.language import numerals
 from tui.language.i18n import tr
-from tui.language.numerals import score
-from tui.report.model import Column, Record, Section, by_row
-from tui.settings import policies
-from tui.tabs.live import explain
+from tui.report.charts import Chart
+from tui.report.model import Section, Telling
+from tui.report.veil import CHOICE, POLICY, TRUTH, Veil, conceal
+from tui.tabs.live import bar_charts, charts, notes, records, table
+from tui.tabs.live.moment import Moment, Said, kind_of
 from tui.tabs.live.runs import LiveRuns
 from tui.tabs.live.settings import Live
-from tui.tabs.shared.facts import arm_name, problem_facts
-
-FIGURES = ("pulls", "mean", "bonus", "ucb")
-RUN_FIGURES = ("t", "next", "regret", "reward", "compare_regret")
-_COLUMN_DIGITS = 5
+from tui.tabs.shared.facts import problem_facts, problem_notes, ties_fact
 
 
-def table(setup: Live, policy: Policy, decision: Decision, veiled: bool) -> list[Column]:
-    """Arm, N and μ̂, then whatever the policy goes by. A `veiled` table hides the outcome."""
-    arms = range(len(decision.counts))
-    means = [score(decision.means[a]) if decision.counts[a] else tr("word.untried") for a in arms]
-    columns = [
-        Column(tr("column.arm"), [setup.name(arm) for arm in arms], left=bool(setup.names)),
-        Column("N", [f"{pulls:,.0f}" for pulls in decision.counts], least=5),
-        Column("μ̂", means),
-    ]
-    scores = ["?"] * len(arms) if veiled else _scores(decision)
-    if decision.bonus is not None:
-        bonus = Column(tr("column.bonus"), [score(value) for value in decision.bonus], spare=1)
-        return [*columns, bonus, Column(tr("column.ucb"), scores, left=True, least=7)]
-    if type(policy) is bandits.thompson:
-        betas = [explain.posterior(decision, arm) for arm in arms]
-        posterior = Column(tr("column.posterior"), betas, left=True, spare=1)
-        return [*columns, posterior, Column(tr("column.draw"), scores, left=True, least=7)]
-    if type(policy) is bandits.optimistic_greedy or not is_built_in(policy):
-        return [*columns, Column(tr("column.score"), scores, left=True, least=7)]
-    return columns
-
-
-def _scores(decision: Decision) -> list[str]:
-    """Scores that would look tied with the highest, and are not, get more digits."""
-    top = float(decision.scores[decision.arm])
-    digits = min(numerals.digits_to_part(top, explain.runner_up(decision)), _COLUMN_DIGITS)
-    return [score(s, digits if abs(s - top) <= 1e-3 else 3) for s in decision.scores.tolist()]
-
-
-def facts(setup: Live, run: Run) -> list[str]:
-    luck = [
-        tr("fact.seed", seed=setup.seed),
-        *([tr("fact.run", run=setup.run)] if setup.run else []),
-    ]
-    return [f"t = {run.t:,}", policies.label(run.policy), *luck]
-
-
-def at_times(setup: Live, times: Sequence[int], hide_truth: bool) -> list[Section]:
-    runs, found = LiveRuns(setup), {}
-    for t in sorted(times, reverse=True):  # Going back keeps the earlier pulls made by hand.
-        list(runs.reach(t))
-        found[t] = sections(setup, runs, hide_truth)
-    return [section for t in times for section in found[t]]
-
-
-def sections(setup: Live, runs: LiveRuns, hide_truth: bool) -> list[Section]:
-    """The main run's section, then the pinned run's if there is one."""
-    main = _section(setup, runs.main, runs.alone, hide_truth)
-    if not runs.pinned:
-        return [main]
-    pinned = _section(setup, runs.pinned, None, hide_truth)
-    main.figures["compare_regret"] = pinned.figures["regret"]
-    return [main, pinned]
-
-
-def _section(setup: Live, run: Run, alone: Run | None, hide_truth: bool) -> Section:
-    decision, arms = run.decision(), range(run.problem.arms)
-    columns = table(setup, run.policy, decision, setup.predict)
-    rule = tr("word.sentence", text=explain.formula(run.policy, decision))
-    notes = [rule, explain.last_pull(setup, run)]
-    if not setup.predict:
-        columns.append(Column(tr("column.next"), ["*" * (arm == decision.arm) for arm in arms]))
-        notes.append(explain.next_pull(setup, run.policy, decision))
-        notes += explain.remarks(setup, run, decision, hide_truth)
-    if alone:
-        notes.append(explain.against_alone(run, alone, hide_truth))
-    about = facts(setup, run) + problem_facts(setup, hide_truth)
-    if not hide_truth:
-        about.append(tr("fact.regret", regret=numerals.regret(run.regret)))
-    records = [_record(setup, run, decision, arm, hide_truth) for arm in arms]
-    return Section("trace", about, [columns], notes, records, _figures(setup, run, decision))
-
-
-def _record(setup: Live, run: Run, decision: Decision, arm: int, hide_truth: bool) -> Record:
-    bonus = None if decision.bonus is None else float(decision.bonus[arm])
-    value = None if setup.predict else float(decision.scores[arm])
-    return {
-        "t": run.t,
-        "arm": arm,
-        "pulls": int(decision.counts[arm]),
-        "mean": float(decision.means[arm]),
-        "bonus": bonus,
-        "ucb": None if bonus is None else value,
-        "next": None if setup.predict else arm == decision.arm,
-        "successes": int(decision.sums[arm]),
-        "score": value,
-        "policy": policies.text_of(run.policy),
-        "name": setup.name(arm),
-        "mu": None if hide_truth else run.problem.means[arm],
-        "regret": None if hide_truth else float(run.problem.gaps[arm] * decision.counts[arm]),
-    }
-
-
-def _figures(setup: Live, run: Run, decision: Decision) -> dict[str, str]:
-    bonus = [math.nan] * run.problem.arms if decision.bonus is None else decision.bonus
-    return {
-        "t": f"{run.t:,}",
-        "next": arm_name(setup, decision.arm),
-        "regret": numerals.regret(run.regret),
-        "reward": f"{decision.sums.sum():,.0f}",
-        "compare_regret": numerals.MISSING,
-    } | by_row(
-        pulls=[f"{pulls:,.0f}" for pulls in decision.counts],
-        mean=[score(mean) for mean in decision.means],
-        bonus=[numerals.MISSING if math.isnan(value) else score(value) for value in bonus],
-        ucb=_scores(decision),
+def sections(runs: LiveRuns) -> list[Section]:
+    """The main run's section, and then the pinned run's if there is one."""
+    main = Moment(runs.start, runs.main)
+    pinned = Moment(runs.start, runs.pinned) if runs.pinned else None
+    alone = Moment(runs.start, runs.alone) if runs.alone else None
+    parts_at = _parting(runs, main, pinned)
+    said = _notes(main)
+    if pinned:
+        said += notes.parting(main, pinned, parts_at)
+    if alone and alone.run.t == main.run.t:
+        said += notes.against_alone(main, alone)
+    first = replace(
+        _section(main, parts_at),
+        notes=[*said, *problem_notes(main.setup)],
+        charts=_charts(main, pinned, alone),
+        figures=records.quotable(main, pinned, alone, parts_at),
     )
+    return [first, _section(pinned, parts_at)] if pinned else [first]
+
+
+def _parting(runs: LiveRuns, main: Moment, pinned: Moment | None) -> int | None:
+    """The first pull at which the runs differ, which may be the next one."""
+    if not pinned:
+        return None
+    if parted := runs.parted():
+        return parted
+    in_step = main.run.t == pinned.run.t and not main.has_ended
+    return main.decision.t if in_step and main.decision.arm != pinned.decision.arm else None
+
+
+def _section(moment: Moment, parts_at: int | None) -> Section:
+    return Section(
+        "trace",
+        _facts(moment),
+        [table.columns(moment)],
+        _notes(moment),
+        records.of_arms(moment, parts_at),
+        charts=[*charts.bounds(moment), charts.pulls(moment), *_bar_charts(moment)],
+        record_tells=records.TELLS,
+    )
+
+
+def _facts(moment: Moment) -> list[str]:
+    setup, run = moment.setup, moment.run
+    reward = Said("total", tr("fact.reward", reward=moment.paid(run.reward)), "reward")
+    regret = tr("fact.regret", regret=numerals.regret(run.regret))
+    totals = [Said("total", regret, TRUTH, "regret", instead=reward)]
+    if run.problem.law.is_data:
+        totals = [reward, Said("total", regret, TRUTH, "regret")]
+    policy = Said("policy", moment.policy, POLICY)
+    ties = ties_fact(setup)
+    problem = [Telling(fact, POLICY) if fact == ties else fact for fact in problem_facts(setup)]
+    return [Said("t", f"t = {run.t:,}"), *totals, policy, *moment.luck, *problem]
+
+
+def _notes(moment: Moment) -> list[Said]:
+    happenings = [*notes.last_pull(moment), notes.next_pull(moment), *notes.remarks(moment)]
+    return [notes.rule(moment), *happenings]
+
+
+def _charts(main: Moment, pinned: Moment | None, alone: Moment | None) -> list[Chart]:
+    """The most telling comes first."""
+    name = (
+        tr("live_legend.by_hand")
+        if alone
+        else Telling(main.policy, POLICY, instead=tr("live_legend.you"))
+    )
+    named = [(name, main)]
+    if pinned:
+        named.append((pinned.policy, pinned))
+    if alone:
+        named.append((tr("live_legend.alone", policy=alone.policy), alone))
+    own, regret = [*charts.true_means(main), *charts.bounds(main)], charts.regret(named)
+    first = [regret, *own] if pinned else [*own, regret]
+    return [*first, charts.pulls(main), charts.reward(named), *_bar_charts(main)]
+
+
+def _bar_charts(moment: Moment) -> list[Chart]:
+    return [*bar_charts.beliefs(moment), bar_charts.bars(moment), bar_charts.averages(moment)]
+
+
+def on_paper(section: Section, predicting: bool) -> Section:
+    """Without the bars that only stand in on screen, and without what is to be predicted."""
+    section = replace(section, charts=[c for c in section.charts if c.id != "averages"])
+    return conceal(section, Veil().hiding(CHOICE)) if predicting else section
+
+
+def at_times(setup: Live, times: Sequence[int], hide_truth: bool = False) -> list[Section]:
+    """The sections at each t, and then those just before two runs part.
+
+    The pictures of the run so far are given once, at the latest t.
+    """
+    runs = LiveRuns(setup)
+    times = list(dict.fromkeys(min(t, runs.main.end) for t in times))
+    runs.go(max(times))
+    parted = runs.parted()
+    before_parting = [parted - 1] if parted else []
+    found: dict[int, list[Section]] = {}
+    for t in sorted({*times, *before_parting}, reverse=True):  # Going back keeps pulls by hand.
+        runs.go(t)
+        found[t] = [on_paper(section, setup.predict) for section in sections(runs)]
+        found[t] = without_truth(found[t], hide_truth)
+        if t < max(times):
+            found[t] = [_with_bars_only(section) for section in found[t]]
+    asked = [section for t in times for section in found[t]]
+    extra = [section for t in before_parting if t not in times for section in found[t]]
+    if not extra or "parting" not in map(kind_of, extra[0].notes):
+        return asked
+    return [*asked, *(replace(s, title=tr("report.parting"), records=()) for s in extra)]
+
+
+def without_truth(found: list[Section], hide: bool) -> list[Section]:
+    return [conceal(section, Veil().hiding(TRUTH)) for section in found] if hide else found
+
+
+def _with_bars_only(section: Section) -> Section:
+    return replace(section, charts=[chart for chart in section.charts if chart.id == "bars"])

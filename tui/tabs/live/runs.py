@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from bandits import Policy, Run
 from tui.tabs.live.settings import HandPulls, Live
 
@@ -10,39 +12,78 @@ from tui.tabs.live.settings import HandPulls, Live
 class LiveRuns:
     """All are on the same luck and, when `reach` has finished, at the same t."""
 
-    def __init__(self, setup: Live) -> None:
-        self._setup = setup
-        self.main = self._moving = self._start(setup.policy)
-        self.pinned = self._start(setup.compare) if setup.compare else None
-        self._alone = self._start(setup.policy)
-        self._replay = {self.main: list(setup.by_hand)}
+    def __init__(self, start: Live) -> None:
+        self.start = start
+        self.main = self._moving = self._new(start.policy)
+        self.pinned = self._new(start.compare) if start.compare else None
+        self._alone = self._new(start.policy)
+        self._replay = {self.main: list(start.by_hand)}
         if self.pinned:
-            self._replay[self.pinned] = list(setup.compare_by_hand)
+            self._replay[self.pinned] = list(start.compare_by_hand)
+        self._agreed = 0
+        """The main and the pinned run are known to have made this many pulls alike."""
 
     @property
     def alone(self) -> Run | None:
         """The policy left to itself, once the main run has had a pull by hand."""
         return self._alone if self.main.by_hand else None
 
+    @property
+    def shown(self) -> list[Run]:
+        return [run for run in (self.main, self.pinned, self.alone) if run]
+
     def setup(self, at: int) -> Live:
         """The settings that would rebuild these runs at `at`."""
         by_hand, pinned = (self._hand_pulls(run, at) for run in (self.main, self.pinned))
-        return replace(self._setup, at=at, by_hand=by_hand, compare_by_hand=pinned)
+        return replace(self.start, at=at, by_hand=by_hand, compare_by_hand=pinned)
 
-    def reach(self, t: int) -> Iterator[float]:
-        """Bring every run to `t` in short pieces, yielding the share of the way."""
+    def lead_to(self, setup: Live) -> bool:
+        """Whether moving these runs gives the runs of `setup`."""
+        return replace(self.setup(setup.at), predict=setup.predict) == setup
+
+    def pull_next(self, arm: int) -> None:
+        """Have the main run's next pull made by hand, when it is reached."""
+        self._replay[self.main] = [(self.main.t + 1, arm)]
+
+    def go(self, t: int) -> None:
+        for _ in self.reach(t):
+            pass
+
+    def reach(self, t: int) -> Iterator[int]:
+        """Bring every run to `t` in short pieces, yielding the t that all have reached.
+
+        The run that is furthest behind moves first, so they can all be stopped at any piece.
+        """
+        self._agreed = min(self._agreed, t)
         runs = [*self._replay, *([self._alone] if self._hand_pulls(self.main, t) else [])]
-        for index, run in enumerate(runs):
-            for reached in self._seek(run, t):
-                yield (index + reached / t) / len(runs)
+        moving = {run: self._seek(run, t) for run in runs}
+        while moving:
+            self._moving = min(moving, key=lambda run: run.t if run.t < t else -1)
+            if next(moving[self._moving], None) is None:
+                del moving[self._moving]
+            else:
+                yield min(run.t for run in runs)
 
     @property
     def stuck_at(self) -> int:
         """After a policy has failed: the t that its run had reached."""
         return self._moving.t
 
+    def parted(self) -> int | None:
+        """The first pull so far in which the pinned run differs from the main one."""
+        if not self.pinned:
+            return None
+        until = min(self.main.t, self.pinned.t)
+        while self._agreed < until:
+            stretch = slice(self._agreed, min(until, self._agreed + 2**16))
+            differing = np.flatnonzero(self.main.arms[stretch] != self.pinned.arms[stretch])
+            if differing.size:
+                self._agreed += int(differing[0])
+                return self._agreed + 1
+            self._agreed = stretch.stop
+        return None
+
     def _seek(self, run: Run, t: int) -> Iterator[int]:
-        self._moving = run
         waiting = self._replay.get(run, [])
         waiting[:] = [pull for pull in waiting if pull[0] <= t]
         while waiting:
@@ -54,5 +95,5 @@ class LiveRuns:
         pulls = [*run.by_hand.items(), *self._replay[run]] if run else []
         return tuple(pull for pull in pulls if pull[0] <= at)
 
-    def _start(self, policy: Policy) -> Run:
-        return Run(policy, self._setup.problem.means, self._setup.seed, self._setup.run)
+    def _new(self, policy: Policy) -> Run:
+        return Run(policy, self.start.problem, self.start.seed, self.start.run, self.start.ties)

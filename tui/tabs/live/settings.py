@@ -7,9 +7,11 @@ from functools import partial
 from typing import Any, Self
 
 from bandits import Policy, limits, ucb1
+from tui.language.i18n import InputError
 from tui.settings import policies
 from tui.settings.bandit import Bandit, check_c_applies
 from tui.settings.numbers import count, half_width, items, number, written
+from tui.settings.problem import PROBLEM_KEYS
 from tui.settings.readers import one_policy, read_t, whole
 from tui.settings.setting import FLAG, Changes, Setting, setting, switch
 from tui.settings.setup import Opened
@@ -30,8 +32,12 @@ def _read_compare(text: str) -> Policy | None:
 def _with_pulls(attribute: str, setup: "Live", text: str, given: Mapping[str, Any]) -> Changes:
     pulls = {}
     for pair in re.findall(r"[^,;\s]+", text):
-        t, _, arm = half_width(pair).partition(":")
-        when = limits.whole("t", count(t), 1, setup.at)
+        t, colon, arm = half_width(pair).partition(":")
+        if not (t and colon and arm):
+            raise InputError("hand_pair", given=pair[:40])
+        when = limits.whole("t", count(t), 1, limits.MAX_STEPS)
+        if when > setup.at:
+            raise InputError("hand_too_late", t=when, at=setup.at)
         pulls[when] = limits.whole("arm", count(arm), 0, setup.problem.arms - 1)
     return {attribute: tuple(sorted(pulls.items()))}
 
@@ -41,7 +47,7 @@ def _hand_pulls(attribute: str) -> Setting:
         apply=partial(_with_pulls, attribute),
         write=lambda pulls: ", ".join(f"{t}:{arm}" for t, arm in pulls),
         places=[FLAG],
-        reset_by=["means", "seed", "run"],  # They were another run's.
+        reset_by=[*PROBLEM_KEYS, "seed", "run"],  # They were another run's.
     )
 
 
@@ -55,6 +61,10 @@ class Live(Bandit):
     compare: Policy | None = setting(None, Setting(_read_compare, places=()))
     compare_by_hand: HandPulls = setting((), _hand_pulls("compare_by_hand"))
     predict: bool = switch(FLAG)
+
+    def check(self) -> None:
+        super().check()
+        self.check_policies([self.policy, self.compare] if self.compare else [self.policy])
 
     def form(self, hide_truth: bool) -> dict[str, str]:
         """What a lecturer changes most comes first, with c apart from its policy."""

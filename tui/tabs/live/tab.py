@@ -4,35 +4,40 @@ import time
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from bandits import PolicyError, limits
-from bandits.run import events
+from bandits import PolicyError
 from tui.language.errors import describe
-from tui.language.i18n import tr
+from tui.language.i18n import language, tr
 from tui.render.text import Line
+from tui.report.charts import Chart
 from tui.report.model import Section
-from tui.tabs.live import report as trace
-from tui.tabs.live import view as live_screen
-from tui.tabs.live.keys import HINTS, KEYS
+from tui.report.veil import CHOICE, POLICY, Veil
+from tui.tabs.live import names, report, search, view
+from tui.tabs.live.keys import BLIND_HINTS, HINTS, KEYS
+from tui.tabs.live.player import SPEEDS, Journey, Steady
 from tui.tabs.live.runs import LiveRuns
 from tui.tabs.live.settings import Live
-from tui.tabs.shared.facts import arm_name
 from tui.tabs.shared.keys import Hint
 from tui.tabs.shared.tab import Desk, Tab, View, by_rows
 from tui.work.experiments import Results
 
-SPEEDS = (1, 3, 10, 30, 100, 300, 1_000, 3_000, 10_000, 30_000, 100_000)
 SLICE = 0.015
 """Seconds for which a jump may hold up the keys."""
+
+_RUNS_KEPT, _LONGEST_KEPT = 4, 10**6
+"""Runs that were left are kept, so that a lesson comes back to them at once."""
 
 
 class LiveTab(Tab):
     name = "live"
     defaults = Live()
     keys = KEYS
+    ids = names.IDS
 
     def __init__(self, setup: Live, desk: Desk) -> None:
         super().__init__(setup, desk)
-        self.speed, self._played_to = 10, 0.0
+        self.speed = 10
+        self._kept: list[LiveRuns] = []
+        self._built: tuple[object, list[Section]] = None, []
         self.load(setup)
 
     @classmethod
@@ -40,41 +45,51 @@ class LiveTab(Tab):
         return "trace"
 
     @classmethod
-    def report(cls, setup: Live, results: Results, hide_truth: bool) -> list[Section]:
-        return trace.at_times(setup, [setup.at], hide_truth)
+    def report(cls, setup: Live, results: Results, hide_truth: bool = False) -> list[Section]:
+        runs = LiveRuns(setup)
+        runs.go(min(setup.at, runs.main.end))
+        found = [report.on_paper(section, setup.predict) for section in report.sections(runs)]
+        return report.without_truth(found, hide_truth)
 
     @classmethod
     def quotable(cls, setup: Live) -> Collection[str]:
-        return [*trace.RUN_FIGURES, *by_rows(trace.FIGURES, setup.problem.arms)]
-
-    def hints(self) -> Sequence[Hint]:
-        return HINTS
-
-    def load(self, setup: Live) -> None:
-        self.runs, self.predicting, self.playing = LiveRuns(setup), setup.predict, False
-        self.cursor: int | None = None
-        self.first_row = 0
-        self.go(setup.at)
+        return [*names.RUN_VALUES, *by_rows(names.ARM_VALUES, setup.problem.arms)]
 
     @property
     def setup(self) -> Live:
         return replace(self.runs.setup(self.target), predict=self.predicting)
 
-    @property
-    def veiled(self) -> bool:
-        """Whether the next arm is hidden, awaiting a guess."""
-        return self.predicting and not self._revealed
+    def load(self, setup: Live) -> None:
+        self.runs = next((runs for runs in self._kept if runs.lead_to(setup)), None) or LiveRuns(
+            setup
+        )
+        others = [r for r in self._kept if r is not self.runs and r.main.t <= _LONGEST_KEPT]
+        self._kept = [self.runs, *others[:_RUNS_KEPT]]
+        self.predicting, self.first_row, self._parting_shown = setup.predict, 0, False
+        self.cursor: int | None = None
+        self.go(setup.at)
+
+    # Moving in the run. A long way is gone in slices, between which the keys answer.
 
     @property
     def busy(self) -> bool:
         return self._work is not None
 
     def go(self, t: int) -> None:
-        self.target = max(0, min(t, limits.MAX_STEPS))
-        self._begin(self.runs.reach(self.target))
+        self.player: Steady | Journey | None = None
+        self._head_for(t)
+
+    def _head_for(self, t: int) -> None:
+        self.target = max(0, min(t, self.runs.main.end))
+        self._begin(self._reaching())
+
+    def _reaching(self) -> Iterator[float]:
+        for reached in self.runs.reach(self.target):
+            yield reached / max(1, self.target)
 
     def _begin(self, work: Iterator[float]) -> None:
         self._work: Iterator[float] | None = work
+        self._origin = self.runs.main.t
         self.guess: int | None = None
         self._revealed, self.follows_cursor, self.progress = False, False, 0.0
         self.work()
@@ -89,29 +104,12 @@ class LiveTab(Tab):
                     return
             self._work = None
         except PolicyError as error:
-            self.playing = False
             self.desk.tell(describe(error))
             self.go(min(self.target, self.runs.stuck_at))
 
-    def tick(self) -> bool:
-        """Do what time has made due. Returns whether anything changed."""
-        if self.busy:
-            self.work()
-            return True
-        if not self.playing:
-            return False
-        now = time.perf_counter()
-        self._played_to = max(self._played_to, now - 0.25 - 1 / self.speed)  # No catching up.
-        if pulls := int((now - self._played_to) * self.speed):
-            self._played_to += pulls / self.speed
-            self.playing = self.target + pulls < limits.MAX_STEPS
-            self.go(self.target + pulls)
-        return pulls > 0
-
     def step(self, pulls: int) -> None:
-        self.playing = False
-        if self.target + pulls > limits.MAX_STEPS:
-            self.desk.tell(tr("message.last_step", most=f"{limits.MAX_STEPS:,}"))
+        if self.target + pulls > self.runs.main.end:
+            self.desk.tell(tr("message.last_step", most=f"{self.runs.main.end:,}"))
         self.go(self.target + pulls)
 
     def jump(self, direction: int) -> None:
@@ -121,58 +119,112 @@ class LiveTab(Tab):
         self.step(t - self.target)
 
     def restart(self) -> None:
-        self.step(-self.target)
+        self.go(0)
+
+    def next_event(self) -> None:
+        self.player = None
+        self._begin(self._searching())
+
+    def _searching(self) -> Iterator[float]:
+        """Beside a pinned run, the first thing to find is the pull at which the two part."""
+        yield from self._reaching()
+        if search.parting_is_news(self.runs, self._parting_shown):
+            self._parting_shown = True
+            self.target, news = yield from search.parting(self.runs)
+        else:
+            self.target, news = yield from search.event(self.runs, self.veil(self.desk.veil))
+        self.desk.tell(news)
+        yield from self._reaching()
+
+    # Playing.
+
+    @property
+    def playing(self) -> bool:
+        return self.player is not None
+
+    @playing.setter
+    def playing(self, on: bool) -> None:
+        self.player = Steady(self.runs.main.end) if on else None
+
+    @property
+    def destination(self) -> int | None:
+        return self.player.end if isinstance(self.player, Journey) else None
 
     def play(self) -> None:
-        """Play or pause. During a jump, stop where it has got to."""
+        """Play or pause. During a jump, stop where every run has got to."""
         if self.playing or self.busy:
-            self.playing = False
-            self.go(self.runs.main.t)
+            reached = min(run.t for run in self.runs.shown)
+            self.go(max(reached, min(self._origin, self.target)))
         else:
-            self.playing, self._played_to = True, time.perf_counter() - 1 / self.speed
+            self.playing = True
+
+    def play_to(self, t: int) -> None:
+        """Play on to `t` in a few seconds, and stop there."""
+        self.go(min(t, self.target))
+        if self.target < (end := min(t, self.runs.main.end)):
+            self.player = Journey(self.target, end)
 
     def change_speed(self, notches: int) -> None:
         self.speed = SPEEDS[max(0, min(len(SPEEDS) - 1, SPEEDS.index(self.speed) + notches))]
 
-    def next_event(self, hide_truth: bool) -> None:
-        self.playing = False
-        self._begin(self._search(hide_truth))
+    def tick(self) -> bool:
+        """Do what time has made due. Returns whether anything changed."""
+        if self.busy:
+            self.work()
+            return True
+        if not self.player:
+            return False
+        t = self.player.due(self.target, self.speed)
+        if t == self.target:
+            return False
+        if t >= self.player.end:
+            self.go(self.player.end)
+        else:
+            self._head_for(t)
+        return True
 
-    def _search(self, hide_truth: bool) -> Iterator[float]:
-        yield from self.runs.reach(self.target)
-        run, until = self.runs.main, min(max(10 * self.target, 100_000), limits.MAX_STEPS)
-        news = tr("event.none", until=f"{until:,}")
-        for event in events.search(run, until, bounds=not hide_truth):
-            if event:
-                self.target = event.t
-                news = tr(f"event.{event.kind}", arm=arm_name(self.setup, event.arm))
-                news = "" if self.predicting and event.kind == "return" else news
-            yield run.t / until
-        self.desk.tell(news)
-        yield from self.runs.reach(self.target)
+    # The room's part: pulls by hand, predictions, and a run to compare with.
+
+    @property
+    def is_blind(self) -> bool:
+        return self.desk.veil.hides(POLICY)
+
+    @property
+    def veiled(self) -> bool:
+        """Whether the next arm is hidden, awaiting a guess."""
+        return self.predicting and not self._revealed and not self.is_blind
+
+    def veil(self, of_the_desk: Veil) -> Veil:
+        return of_the_desk.hiding(CHOICE) if self.veiled else of_the_desk
 
     def select(self, row: int) -> None:
         self.cursor, self.follows_cursor = row % self.runs.main.problem.arms, True
 
     def move(self, rows: int) -> None:
-        self.select(min(0, rows) if self.cursor is None else self.cursor + rows)
+        shown = self.desk.veil.shown_rows(self.runs.main.problem.arms) or [0]
+        place = shown.index(self.cursor) + rows if self.cursor in shown else min(0, rows)
+        self.select(shown[place % len(shown)])
 
     def enter(self) -> None:
         """Guess the chosen arm or, with no prediction under way, pull it."""
         if self.busy and not self.playing:
             return
         if self.veiled:
-            self.playing, self.guess, self._revealed = False, self.cursor, True
+            self.player, self.guess, self._revealed = None, self.cursor, True
             self.follows_cursor = False
-        elif self.predicting:
+        elif self.predicting and not self.is_blind:
             self.step(1)
         elif self.cursor is None:
             self.desk.tell(tr("message.choose_arm"))
-        elif self.runs.main.t < limits.MAX_STEPS:
-            self.playing = False
-            self.runs.main.pull(self.cursor)
-            self.go(self.runs.main.t)
-            self.follows_cursor = True
+        else:
+            self._pull(self.cursor)
+
+    def _pull(self, arm: int) -> None:
+        self.target = self.runs.main.t
+        if self.target < self.runs.main.end:
+            self.runs.pull_next(arm)
+        self.step(1)
+        self.follows_cursor = True
 
     def predict(self) -> None:
         self.predicting, self._revealed, self.guess = not self.predicting, False, None
@@ -190,15 +242,32 @@ class LiveTab(Tab):
             self.load(replace(setup, compare=setup.policy, compare_by_hand=setup.by_hand))
             self.desk.tell(tr("message.pinned"))
 
-    def least_height(self) -> int:
-        return live_screen.least_height(self.runs)
+    # Showing it.
 
-    def sections(self, hide_truth: bool) -> list[Section]:
-        setup = replace(self.setup, predict=self.veiled)
+    def now(self) -> list[Section]:
+        """The sections as the runs now stand, with nothing hidden. It may raise `PolicyError`."""
+        state = self.runs, language(), [(run.t, dict(run.by_hand)) for run in self.runs.shown]
+        if state != self._built[0]:  # A student's policy may be slow to ask.
+            self._built = state, report.sections(self.runs)
+        return self._built[1]
+
+    def sections(self, hide_truth: bool = False) -> list[Section]:
         try:
-            return [] if self.busy else trace.sections(setup, self.runs, hide_truth)
+            return [] if self.busy else [report.on_paper(s, self.veiled) for s in self.now()]
         except PolicyError:  # `draw` shows it.
             return []
 
-    def draw(self, view: View) -> list[Line]:
-        return live_screen.draw(self, view)
+    def charts(self, veil: Veil) -> Sequence[Chart]:
+        try:
+            return view.pictures(self.now(), self.veil(veil))
+        except PolicyError:
+            return []
+
+    def hints(self) -> Sequence[Hint]:
+        return BLIND_HINTS if self.is_blind else HINTS
+
+    def least_height(self) -> int:
+        return view.least_height(self.runs, self.desk.veil)
+
+    def draw(self, room: View) -> list[Line]:
+        return view.draw(self, room)

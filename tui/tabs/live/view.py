@@ -1,128 +1,148 @@
-"""The Live tab's layout. The bars come first; words and charts share what is left."""
+"""The Live tab's layout. It draws only what is left of the sections once they are concealed."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from bandits import Decision, PolicyError, Run
-from tui.language import numerals
+from bandits import PolicyError
 from tui.language.errors import describe
-from tui.language.i18n import sentences, tr
-from tui.render.text import Line, say, scrolled, spread, tall, wrap
-from tui.settings import policies
-from tui.tabs.live import charts as live_charts
-from tui.tabs.live import explain
-from tui.tabs.live import report as trace
+from tui.language.i18n import tr
+from tui.render.panes import Pane, allocate
+from tui.render.text import Line, Span, fit, say, scrolled, spread, tall, width_of, wrap
+from tui.report.charts import Chart
+from tui.report.model import Section
+from tui.report.veil import Veil, conceal
 from tui.tabs.live.arms import Arms
+from tui.tabs.live.moment import Said, kind_of
 from tui.tabs.live.runs import LiveRuns
-from tui.tabs.live.settings import Live
-from tui.tabs.shared.facts import arm_name, problem_facts
+from tui.tabs.live.words import Words, rules
+from tui.tabs.shared.facts import arm_name
 from tui.tabs.shared.tab import View
 
 if TYPE_CHECKING:
     from tui.tabs.live.tab import LiveTab
 
-
-def _fixed_lines(runs: LiveRuns) -> int:
-    """The status and the axis, and for each run its rule and its header."""
-    return 6 if runs.pinned else 4
+_LEAST_PICTURE, _GOOD_PICTURE, _THICKEST_ROW = 6, 15, 3
 
 
-def least_height(runs: LiveRuns) -> int:
-    rows = runs.main.problem.arms * (2 if runs.pinned else 1)
-    return _fixed_lines(runs) + min(rows, 12) + 2
+def least_height(runs: LiveRuns, veil: Veil) -> int:
+    rows = len(veil.shown_rows(runs.main.problem.arms))
+    if not veil.shows("table"):
+        return 12
+    return 7 + min(2 * rows, 12) if runs.pinned else 6 + min(rows, 12)
+
+
+def pictures(sections: Sequence[Section], veil: Veil) -> list[Chart]:
+    """The bars stand beside the table already, so they are a picture only when a scene asks."""
+    charts = [chart for section in sections for chart in conceal(section, veil).charts]
+    if veil.pictures is None:
+        return [chart for chart in charts if chart.id not in ("bars", "averages")]
+    return charts
 
 
 def draw(tab: "LiveTab", view: View) -> list[Line]:
-    setup, runs = tab.setup, tab.runs
-    lines = [_status(tab, setup, view)]
+    veil, width = tab.veil(view.veil), view.width
     try:
-        shown = [(run, run.decision()) for run in filter(None, (runs.main, runs.pinned))]
-        arms = Arms(setup, shown, view, tab.veiled, tab.cursor)
+        whole = tab.now()
     except PolicyError as error:
-        return [*lines, [], *wrap(describe(error), view.width, "warn")]
-    count, decision = setup.problem.arms, shown[0][1]
+        status = spread([say(f"t = {tab.runs.main.t:,}", "title")], _state(tab), width)
+        return [status, [], *wrap(describe(error), width, "warn")][: view.height]
+    # The bars and the rule have panes of their own, so the panes are chosen here.
+    sections = [conceal(section, replace(veil, panes=None, pictures=None)) for section in whole]
+    arms, charts = Arms(sections, veil, width, tab.cursor), pictures(whole, veil)
+    notes = sections[0].notes if veil.shows("notes") else []
+    words = Words([*_to_the_room(tab), *notes], width, comparing=len(sections) > 1)
+    top, margin = _top(tab, sections, veil, width, 0 if arms.may_scroll else arms.margin)
 
-    spare = view.height - _fixed_lines(runs)
-    rows = count if count * len(shown) < spare else max(1, (spare - 5) // len(shown))
-    thickness = max(1, min(spare * 13 // 20, spare - 13) // (rows * len(shown)))
-    spare -= rows * thickness * len(shown)
-    gap: list[Line] = [[]] * (spare >= 12)
-    spare -= 2 * len(gap)
-    if tab.follows_cursor or not tab.veiled:
-        keep = tab.cursor if tab.follows_cursor and tab.cursor is not None else decision.arm
-        tab.first_row = scrolled(tab.first_row, keep, rows, count)
-    first = min(tab.first_row, count - rows)
+    for_table = view.height - len(top) - words.least
+    panes = {"top": Pane(len(top), priority=4), "words": Pane(words.least, words.wish, priority=2)}
+    if veil.shows("table"):
+        panes["table"] = Pane(max(arms.height(1), min(arms.height(), for_table)), priority=3)
+    if charts:
+        panes["picture"] = Pane(_LEAST_PICTURE, priority=1, grows=True)
+    sizes = {"table": 0, "picture": 0} | allocate(view.height, panes)
+    if not sizes["words"]:  # Better some of them than none.
+        sizes["words"] = min(words.wish, view.height - sum(sizes.values()))
 
+    lines = top
     tab.row_at = {}
-    for index, (run, made) in enumerate(shown):
-        lines += [_heading(run, made, view, index if runs.pinned else None), arms.header(index)]
-        for arm in range(first, first + rows):
-            tab.row_at |= dict.fromkeys(range(len(lines), len(lines) + thickness), arm)
-            lines += arms.row(index, arm, thickness)
-    lines += [arms.ruler(first, rows), *gap]
+    if sizes["table"]:
+        spare = view.height - sum(sizes.values()) + max(0, sizes["picture"] - _GOOD_PICTURE)
+        table, row_at = _table(tab, arms, sizes["table"], spare, margin)
+        tab.row_at = {len(lines) + line: arm for line, arm in row_at.items()}
+        lines += table
+    room = view.height - len(lines)
+    if not sizes["picture"]:
+        return lines + words.lines(room)
+    lines += tall(words.lines(sizes["words"]), sizes["words"])
+    return lines + tab.gallery.draw(charts, width, view.height - len(lines))
 
-    room = min(spare, 4 if spare >= 9 and view.width < 110 else 3)
-    lines += [*tall(_words(tab, setup, decision, view, room), room), *gap]
-    return lines + live_charts.draw(setup, runs, view, spare - room)
+
+def _table(
+    tab: "LiveTab", arms: Arms, height: int, spare: int, margin: Line
+) -> tuple[list[Line], dict[int, int]]:
+    """As many rows as fit, scrolled to the one that matters. Spare lines make them thicker."""
+    count = arms.rows_in(height)
+    keep = tab.cursor if tab.follows_cursor else arms.next_arm
+    if keep in arms.shown:
+        tab.first_row = scrolled(tab.first_row, arms.shown.index(keep), count, len(arms.shown))
+    first = max(0, min(tab.first_row, len(arms.shown) - count))
+    thickness = min(_THICKEST_ROW, 1 + spare // max(1, count * arms.runs))
+    return arms.lines(range(first, first + count), thickness, margin)
 
 
-def _status(tab: "LiveTab", setup: Live, view: View) -> Line:
-    run = tab.runs.main
+def _top(
+    tab: "LiveTab", sections: Sequence[Section], veil: Veil, width: int, margin: int
+) -> tuple[list[Line], Line]:
+    """The lines above the table, and the facts that go beside its axis for want of room there."""
+    lines: list[Line] = []
+    beside_axis: Line = []
+    alone = len(sections) == 1
+    if veil.shows("facts"):
+        facts = [f for f in sections[0].facts if alone or kind_of(f) not in ("total", "policy")]
+        spans = [say(fact, "title" if kind_of(fact) in ("t", "total") else "") for fact in facts]
+        first, rest = _fitting(spans, width - width_of(_state(tab)) - 2)
+        lines.append(spread(first, _state(tab), width, gap=2))
+        if rest and _fitting(rest, margin)[1]:
+            lines.append(spread(rest, [], width, gap=2))
+        elif rest:
+            beside_axis = spread([Span(span.text, "dim") for span in rest], [], margin, gap=2)
+    if veil.shows("rule") and alone:
+        lines += [line for rule in rules(sections[0]) for line in wrap(rule, width)]
+    return [fit(line, width) for line in lines], beside_axis
+
+
+def _fitting(spans: Sequence[Span], width: int) -> tuple[list[Span], list[Span]]:
+    """Those that fit on a line, two cells apart, and the rest."""
+    fitting: list[Span] = []
+    rest: list[Span] = []
+    for span in spans:
+        fits = width_of([*fitting, span]) + 2 * len(fitting) <= width
+        (fitting if fits else rest).append(span)
+    return fitting, rest
+
+
+def _state(tab: "LiveTab") -> Line:
+    if tab.destination is not None:
+        return [say(tr("live.playing_to", t=f"{tab.destination:,}"), "accent")]
     if tab.playing:
-        state = say(tr("live.playing", speed=f"{tab.speed:,}"), "accent")
-    elif tab.busy:
-        state = say(tr("live.going", share=f"{tab.progress:.0%}"), "accent")
-    else:
-        state = say(tr("live.paused", speed=f"{tab.speed:,}"), "dim")
-    t, policy, *luck = trace.facts(setup, run)
-    parts = [say(t, "title")]
-    if not tab.runs.pinned:
-        parts += [*_regret(run, view), say(policy)]
-    parts += map(say, luck + problem_facts(setup, view.hide_truth))
-    return spread(parts, [state], view.width, gap=2 if view.width < 100 else 3)
+        return [say(tr("live.playing", speed=f"{tab.speed:,}"), "accent")]
+    if tab.busy:
+        return [say(tr("live.going", share=f"{tab.progress:.0%}"), "accent")]
+    return [] if tab.is_blind else [say(tr("live.paused", speed=f"{tab.speed:,}"), "dim")]
 
 
-def _regret(run: Run, view: View) -> Line:
-    if view.hide_truth:
-        return [say(tr("fact.reward", reward=f"{run.sums.sum():,.0f}"), "title")]
-    return [say(tr("fact.regret", regret=numerals.regret(run.regret)), "title")]
-
-
-def _heading(run: Run, decision: Decision, view: View, index: int | None) -> Line:
-    rule = explain.formula(run.policy, decision)
-    if index is None:
-        return [say(rule)]
-    name = tr("live.pinned" if index else "live.current", policy=policies.label(run.policy))
-    return spread([say(name, "accent"), *_regret(run, view), say(rule)], [], view.width)
-
-
-def _words(tab: "LiveTab", setup: Live, decision: Decision, view: View, room: int) -> list[Line]:
-    """The most important first; what does not fit is left out whole."""
-    run, alone = tab.runs.main, tab.runs.alone
-    last = explain.last_pull(setup, run)
-    following = tr("live.guess") if tab.veiled else explain.next_pull(setup, run.policy, decision)
-    notes: list[tuple[str, str]] = []
-    if tab.guess is not None:
-        key = (
-            "right"
-            if tab.guess == decision.arm
-            else "tied"
-            if tab.guess in decision.tied
-            else "wrong"
-        )
-        last = tr(f"live.guess_{key}", arm=arm_name(setup, tab.guess))
-    if alone and alone.t == run.t:
-        notes.append((explain.against_alone(run, alone, view.hide_truth), "accent"))
-    if not tab.veiled:
-        notes += [(text, "warn") for text in explain.remarks(setup, run, decision, view.hide_truth)]
-    lines = wrap(sentences([last, following]), view.width)
-    apart = [*wrap(last, view.width), *wrap(following, view.width)]
-    if len(apart) == len(lines):
-        lines = apart
-    if len(lines) > room:
-        lines = wrap(following, view.width)
-    for text, role in notes:
-        if len(lines) + len(more := wrap(text, view.width, role)) <= room:
-            lines += more
-        elif role == "accent":  # The room's score matters more than the policy's reasons.
-            lines = [*wrap(last, view.width), *more][-room:]
-    return lines
+def _to_the_room(tab: "LiveTab") -> list[Said]:
+    """Which keys to press, or how the room's guess has fared."""
+    if tab.is_blind:
+        return [Said("prompt", tr("live.how_to_pull"))]
+    if tab.veiled:
+        return [Said("prompt", tr("live.guess"))]
+    if tab.guess is None:
+        return []
+    decision, verdict = tab.runs.main.decision(), "wrong"
+    if tab.guess == decision.arm:
+        verdict = "right"
+    elif tab.guess in decision.tied:
+        verdict = "tied"
+    return [Said("verdict", tr(f"live.guess_{verdict}", arm=arm_name(tab.setup, tab.guess)))]

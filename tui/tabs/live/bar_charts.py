@@ -1,0 +1,169 @@
+"""The pictures of one moment: a bar for each arm, and Thompson sampling's beliefs."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from bandits import Decision, empirical_means
+from bandits.arrays import Floats
+from tui.language import numerals
+from tui.language.i18n import tr
+from tui.render.scale import round_up
+from tui.report.charts import Axis, Bar, Bars, Chart, Curves, Mark, Rule, Series
+from tui.report.veil import CHOICE, POLICY, TRUTH
+from tui.tabs.live.moment import Moment
+
+MOST_BELIEFS = 12
+_HUGE = 1e100
+
+
+def averages(moment: Moment) -> Bars:
+    """What each arm has paid on average: the bars that give nothing of the policy away."""
+    means = moment.decision.means
+    title = tr("live_chart.averages", t=f"{moment.run.t:,}")
+    bars = [_bar(moment, arm, means[arm]) for arm in moment.arms]
+    return Bars("averages", title, _axis(moment, means), bars=bars, solid="μ̂", tells=("mean",))
+
+
+def bars(moment: Moment) -> Bars:
+    """What the policy goes by."""
+    decision, plain = moment.decision, averages(moment)
+    title = tr("live_chart.bars", policy=moment.policy, t=f"{decision.t:,}")
+    chart = replace(plain, id="bars", title=title, tells=(POLICY, "mean"))
+    match decision.kind:
+        case "index":
+            return _bounds(moment, chart)
+        case "estimate":
+            return _estimates(moment, chart)
+        case "chance":
+            return _chances(moment, chart)
+        case "draw":
+            return _draws(moment, chart)
+        case "turn" if "width" in decision.terms and not decision.warming_up:
+            return _widths(moment, chart)
+    return chart
+
+
+def _bar(moment: Moment, arm: int, value: float) -> Bar:
+    truth = Mark(tr("live_legend.truth"), moment.true_means[arm], tells=(TRUTH, "mu"))
+    return Bar(moment.name(arm), float(value), arm, marks=[truth], row=arm)
+
+
+def _line(name: str, value: float, *tells: str) -> list[Rule]:
+    return [Rule(value, tr(f"live_legend.{name}"), tells=tells)] if math.isfinite(value) else []
+
+
+def _bounds(moment: Moment, chart: Bars) -> Bars:
+    decision, trace, tells = moment.decision, moment.log_trace, (CHOICE, "bonus", "ucb")
+    lately = trace.scores[trace.t >= moment.run.t // 2]
+    axis = _axis(moment, decision.estimates, decision.scores, lately)
+    reaches = [
+        Mark(tr("live_legend.bonus"), min(top, _HUGE), tells=tells) for top in decision.scores
+    ]
+    drawn = [replace(_bar(moment, a, decision.estimates[a]), reach=reaches[a]) for a in moment.arms]
+    chart = replace(chart, x=axis, bars=drawn, rules=_line("top", decision.scores.max(), *tells))
+    if "estimate" in decision.terms:
+        return replace(chart, solid=tr("live_column.estimate"), tells=(POLICY, "estimate"))
+    return chart
+
+
+def _estimates(moment: Moment, chart: Bars) -> Bars:
+    decision, estimates = moment.decision, moment.decision.estimates
+    if not decision.warming_up:
+        chart = replace(chart, rules=_line("top", estimates.max(), CHOICE))
+    if "estimate" not in decision.terms:
+        return chart
+    drawn = [_bar(moment, arm, estimates[arm]) for arm in moment.arms]
+    tells = CHOICE, "estimate"
+    return replace(chart, x=_axis(moment, estimates), bars=drawn, solid="Q", tells=tells)
+
+
+def _chances(moment: Moment, chart: Bars) -> Bars:
+    chances, name = moment.decision.terms["chance"].tolist(), tr("live_legend.chance")
+    drawn = [
+        Bar(moment.name(arm), chance, arm, text=numerals.percent(chance), row=arm)
+        for arm, chance in enumerate(chances)
+    ]
+    axis = Axis(name, percent=True, low=0, high=1)
+    return replace(chart, x=axis, bars=drawn, solid=name, tells=(POLICY, "chance"))
+
+
+def _draws(moment: Moment, chart: Bars) -> Bars:
+    decision, tells = moment.decision, (CHOICE, "draw")
+    drawn = [
+        replace(bar, marks=[*bar.marks, Mark(tr("live_legend.draw"), draw, tells=tells)])
+        for bar, draw in zip(chart.bars, decision.scores, strict=True)
+    ]
+    axis = _axis(moment, *_spans(decision, 3), decision.scores)
+    rules = _line("top", decision.scores.max(), *tells)
+    return replace(chart, x=axis, bars=drawn, rules=rules)
+
+
+def _widths(moment: Moment, chart: Bars) -> Bars:
+    """An arm is dropped when its bar no longer reaches the line."""
+    means, terms = moment.decision.means, moment.decision.terms
+    left = terms["out"] == 0
+    tops, line = means + terms["width"], (means - terms["width"])[left].max()
+    drawn = [
+        replace(bar, reach=Mark("w", top, tells=("width",))) if is_left else bar
+        for bar, top, is_left in zip(chart.bars, tops, left, strict=True)
+    ]
+    axis, rules = _axis(moment, means, tops[left]), _line("cut", line, "width")
+    return replace(chart, x=axis, bars=drawn, rules=rules)
+
+
+def _axis(moment: Moment, *values: Floats) -> Axis:
+    """Round, and wide enough for the means at the last power of two too, so that it holds still.
+
+    The true means play no part in it, or it would give them away.
+    """
+    run, name = moment.run, tr("live_axis.reward")
+    counts, sums = run.totals(1 << run.t.bit_length() >> 1)
+    shown = np.concatenate([empirical_means(counts, sums), *map(np.ravel, values)])
+    shown = shown[abs(shown) < _HUGE]
+    low, high = shown.min(), shown.max()
+    if run.problem.law.unit:
+        unsettled = high <= 0 or not moment.decision.counts.all()
+        return Axis(name, low=0, high=round_up(max(high, unsettled), (1, 1.5, 2, 2.5, 3, 5)))
+    step = round_up(max(high - low, run.problem.law.sigma, 1e-6 * abs(high), 1e-9) / 4)
+    return Axis(name, low=step * (math.ceil(low / step) - 1), high=step * (high // step + 1))
+
+
+def _spans(decision: Decision, deviations: float) -> tuple[Floats, Floats]:
+    """Where each arm's posterior lies: so many standard deviations each side of its mean."""
+    terms = decision.terms
+    if "alpha" not in terms:
+        half = deviations * terms["sd"]
+        return terms["estimate"] - half, terms["estimate"] + half
+    total = terms["alpha"] + terms["beta"]
+    mean = terms["alpha"] / total
+    half = deviations * np.sqrt(mean * (1 - mean) / (total + 1))
+    return np.maximum(mean - half, 1e-9), np.minimum(mean + half, 1 - 1e-9)
+
+
+def beliefs(moment: Moment) -> list[Chart]:
+    decision = moment.decision
+    if decision.kind != "draw" or decision.warming_up or len(moment.arms) > MOST_BELIEFS:
+        return []
+    places = np.linspace(*_spans(decision, 4), 49)
+    heights = _densities(decision, places)
+    series = [
+        Series(moment.name(arm), places[:, arm], heights[:, arm], arm, last="", row=arm)
+        for arm in moment.arms
+    ]
+    title = tr("live_chart.beliefs", t=f"{moment.run.t:,}")
+    x = replace(_axis(moment, *_spans(decision, 3)), name=tr("live_legend.truth"))
+    y = Axis("", low=0, high=1)
+    return [Curves("beliefs", title, x, y=y, series=series, tells=(POLICY, "posterior", "mean"))]
+
+
+def _densities(decision: Decision, places: Floats) -> Floats:
+    """(places, arms): each posterior's density, as a share of its own peak."""
+    terms = decision.terms
+    if "alpha" in terms:
+        inside = np.clip(places, places[1] / 2 + places[0] / 2, places[-2] / 2 + places[-1] / 2)
+        log = (terms["alpha"] - 1) * np.log(inside) + (terms["beta"] - 1) * np.log1p(-inside)
+    else:
+        log = -0.5 * ((places - terms["estimate"]) / np.maximum(terms["sd"], 1e-12)) ** 2
+    return np.asarray(np.exp(log - log.max(axis=0)))

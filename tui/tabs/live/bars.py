@@ -1,0 +1,117 @@
+"""The bars beside the table, cell by cell."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tui.language.i18n import tr
+from tui.language.plain import is_ascii
+from tui.render import bars as shapes
+from tui.render.scale import Scale, round_up
+from tui.render.text import Line, Span, colour, merged, say, spread
+from tui.report.charts import Bar, Bars, Curves, Mark, Series
+from tui.report.model import Section
+from tui.report.veil import TRUTH
+
+_LINE = Span("│", "accent")
+
+
+def _glyphs(touching: bool) -> tuple[str, str]:
+    """The solid and the shaded cell. Bars with no line between them are lowered, to part them."""
+    if is_ascii():
+        return "#", ":"
+    return ("▆", "⣶") if touching else ("█", "▒")
+
+
+def _symbol(mark: Mark) -> Span:
+    return Span("┃" if TRUTH in mark.tells else "●", "title")
+
+
+@dataclass(frozen=True)
+class ArmBars:
+    chart: Bars
+    beliefs: Sequence[Series]
+    """Posteriors, which are drawn in place of the bars."""
+    scale: Scale
+
+    @property
+    def marks_the_truth(self) -> bool:
+        return any(TRUTH in mark.tells for bar in self.chart.bars for mark in bar.marks)
+
+    def legend(self, width: int, touching: bool = True) -> Line:
+        solid, shade = _glyphs(touching)
+        entries = {tr("live_legend.posterior"): "▄"} if self.beliefs else {self.chart.solid: solid}
+        entries |= {bar.reach.name: shade for bar in self.chart.bars if bar.reach}
+        entries |= {mark.name: _symbol(mark).text for bar in self.chart.bars for mark in bar.marks}
+        entries |= {rule.label: _LINE.text for rule in self.chart.rules}
+        parts = [say(f"{symbol} {name}", "dim") for name, symbol in entries.items()]
+        return spread(parts, [], width, gap=2 if width > 44 else 1)
+
+    def lines(self, arm: int, width: int, thickness: int, faint: bool) -> list[Line]:
+        """The last of several lines is left empty, but for the line that crosses all the bars."""
+        bar = next(bar for bar in self.chart.bars if bar.row == arm)
+        role, depth = "faint" if faint else colour(arm), max(1, thickness - 1)
+        texts = [self._bar(bar, width, touching=thickness == 1)] * depth
+        if self.beliefs:
+            texts = self._density(next(s for s in self.beliefs if s.row == arm), width, depth)
+        lines = [self._marked(text, role, bar.marks) for text in texts]
+        return lines if thickness == 1 else [*lines, self._marked(" " * width, role, ())]
+
+    def _bar(self, bar: Bar, width: int, touching: bool) -> str:
+        """From the low end of the axis, so that the highest bar is the longest at any sign."""
+        solid, shade = _glyphs(touching)
+        text = solid * self._cells(bar.value, width)
+        if bar.reach:
+            text = text.ljust(self._cells(bar.reach.value, width), shade)
+        return text.ljust(width)
+
+    def _cells(self, value: float, width: int) -> int:
+        """Those before the value's own cell, which is left for the line. Any value shows."""
+        return max(int(self.scale.cell(value, width)), int(value > self.scale.low))
+
+    def _density(self, belief: Series, width: int, depth: int) -> list[str]:
+        middles = self.scale.value((np.arange(width) + 0.5) / width)
+        heights = np.interp(middles, belief.x, belief.y, left=0, right=0)
+        heights[self.scale.cell(belief.x[int(np.argmax(belief.y))], width)] = 1
+        return shapes.area(np.where(heights > 0.01, heights, 0) * (1 - 1 / 8 / depth), depth)
+
+    def _marked(self, text: str, role: str, marks: Sequence[Mark]) -> Line:
+        cells = [Span(char, role) for char in text]
+        placed = [(rule.value, _LINE) for rule in self.chart.rules]
+        for value, symbol in (*placed, *((mark.value, _symbol(mark)) for mark in marks)):
+            if self.scale.holds(value):
+                cells[self.scale.cell(value, len(cells))] = symbol
+        return merged(cells)
+
+
+def beside(sections: Sequence[Section]) -> list[ArmBars | None]:
+    """For each run its policy's bars or, if those are hidden, its averages."""
+    found = [_of(section) for section in sections]
+    rewards = [one.scale for one in found if one and not one.scale.percent]
+    if not rewards:
+        return found
+    shared = Scale(min(scale.low for scale in rewards), max(scale.high for scale in rewards))
+    return [replace(one, scale=shared) if one and not one.scale.percent else one for one in found]
+
+
+def _of(section: Section) -> ArmBars | None:
+    chart = next((chart for chart in section.charts if isinstance(chart, Bars)), None)
+    if chart is None:
+        return None
+    curves = [c for c in section.charts if isinstance(c, Curves) and c.id == "beliefs"]
+    return ArmBars(chart, curves[0].series if curves else (), _scale(chart))
+
+
+def _scale(chart: Bars) -> Scale:
+    """The chart's own axis, widened by round steps to hold the true means if they show."""
+    low, high = chart.x.low, chart.x.high
+    assert low is not None and high is not None
+    truths = [mark.value for bar in chart.bars for mark in bar.marks if TRUTH in mark.tells]
+    least, most = min([low, *truths]), max([high, *truths])
+    step = round_up((most - least) / 5)
+    if least < low:
+        low = step * (least // step)
+    if most > high:
+        high = step * -(-most // step)
+    return Scale(low, high, percent=chart.x.percent)

@@ -1,0 +1,79 @@
+"""One run at one t, and the words in which the tab speaks of it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from bandits import Decision, Run
+from bandits.arrays import Floats
+from bandits.run.trace import Trace
+from tui.language.i18n import tr
+from tui.language.numerals import score
+from tui.report.model import Telling
+from tui.settings import policies
+from tui.tabs.live.settings import Live
+from tui.tabs.shared.facts import arm_name
+
+
+@dataclass(frozen=True)
+class Moment:
+    """Good until the run next moves. What is costly is worked out once."""
+
+    setup: Live
+    run: Run
+
+    @cached_property
+    def decision(self) -> Decision:
+        return self.run.decision()
+
+    @cached_property
+    def true_means(self) -> Floats:
+        return self.run.true_means()
+
+    @cached_property
+    def linear_trace(self) -> Trace:
+        return self.run.trace()
+
+    @cached_property
+    def log_trace(self) -> Trace:
+        return self.run.trace(log=True)
+
+    @property
+    def arms(self) -> range:
+        return range(self.run.problem.arms)
+
+    @property
+    def has_ended(self) -> bool:
+        return self.run.t == self.run.end
+
+    @property
+    def policy(self) -> str:
+        return policies.label(self.run.policy)
+
+    @property
+    def luck(self) -> list[str]:
+        """The seed, and which of its runs this is unless it is the first."""
+        seed = tr("fact.seed", seed=self.run.seed)
+        return [seed, tr("fact.run", run=self.run.run)] if self.run.run else [seed]
+
+    def name(self, arm: int) -> str:
+        return arm_name(self.setup, arm)
+
+    def paid(self, reward: float) -> str:
+        """A reward, or a sum of rewards."""
+        return f"{reward:,.0f}" if self.run.problem.law.binary else score(reward, 2)
+
+
+class Said(Telling):
+    """A fact or a note of some kind, by which the screen gives it its place."""
+
+    kind: str
+
+    def __new__(cls, kind: str, text: str, *tells: str, instead: str = "") -> Self:
+        said = super().__new__(cls, text, *tells, instead=instead)
+        said.kind = kind
+        return said
+
+
+def kind_of(text: str) -> str:
+    return text.kind if isinstance(text, Said) else ""

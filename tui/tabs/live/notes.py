@@ -1,0 +1,100 @@
+"""The sentences under the table. Each is marked with what it gives away."""
+
+from bandits.policies.catalogue import is_built_in
+from bandits.run import events
+from tui.language import numerals
+from tui.language.i18n import tr
+from tui.report.veil import CHOICE, POLICY, TRUTH
+from tui.tabs.live import explain
+from tui.tabs.live.moment import Moment, Said
+
+_REASONS = (
+    *(CHOICE, "next", "pulls", "paid", "mean", "estimate", "bonus", "ucb"),
+    *("chance", "posterior", "draw", "score"),
+)
+"""A reason may quote any of these columns."""
+
+
+def rule(moment: Moment) -> Said:
+    text = explain.rule(moment)
+    if not moment.setup.compare:  # Beside a second run, it shares its line with the run's name.
+        text = tr("live.choosing", t=f"{moment.decision.t:,}", rule=text)
+    return Said("rule", tr("word.sentence", text=text), POLICY)
+
+
+def last_pull(moment: Moment) -> list[Said]:
+    run = moment.run
+    if not run.t:
+        return [Said("last", tr("live.no_pulls"))]
+    pull = {"arm": moment.name(int(run.arms[-1])), "reward": moment.paid(run.rewards[-1])}
+    plain = Said("last", tr("live.last", **pull), "last")
+    if run.t in run.by_hand:
+        return [Said("hand", tr("live.last_by_hand", **pull), "last")]
+    if "epsilon" in moment.decision.values and (before := run.decision(run.t - 1)).explores:
+        return [plain, Said("last", tr("live.explored", test=explain.coin(before)), POLICY)]
+    return [plain]
+
+
+def next_pull(moment: Moment) -> Said:
+    if moment.has_ended:
+        key = "live.rows_end" if moment.run.problem.length else "live.run_ends"
+        return Said("end", tr(key, t=f"{moment.run.t:,}"))
+    return Said("next", explain.choice(moment, "live.next"), *_REASONS)
+
+
+def remarks(moment: Moment) -> list[Said]:
+    """What else deserves a word."""
+    return [said for said in (_long_wait(moment), _low_bound(moment)) if said]
+
+
+def _long_wait(moment: Moment) -> Said | None:
+    run, decision = moment.run, moment.decision
+    last = events.last_pull(run, decision.arm, run.t)
+    if moment.has_ended or not events.is_neglected(last, run.t, len(moment.arms)):
+        return None
+    lifted_by_t = is_built_in(run.policy) and set(decision.terms) == {"bonus"}
+    key = "live.returns_index" if lifted_by_t else "live.returns"
+    return Said("remark", tr(key, arm=moment.name(decision.arm), last=f"{last:,}"), CHOICE, "next")
+
+
+def _low_bound(moment: Moment) -> Said | None:
+    decision, problem = moment.decision, moment.run.problem
+    if decision.kind != "index":
+        return None
+    arm = int((decision.scores - moment.true_means).argmin())
+    if decision.scores[arm] >= moment.true_means[arm]:
+        return None
+    # A bound promises nothing about a mean that has moved, or about the rest of a file.
+    key = "live.too_low"
+    if problem.moving:
+        key = "live.too_low_moving"
+    elif problem.law.is_data:
+        key = "live.too_low_data"
+    text = tr(key, arm=moment.name(arm), mu=f"{moment.true_means[arm]:.4g}")
+    return Said("remark", text, TRUTH, CHOICE, "ucb", "mu")
+
+
+def against_alone(moment: Moment, alone: Moment) -> list[Said]:
+    """How the pulls made by hand have fared against the policy left to itself."""
+    yours, its = moment.run, alone.run
+    rewards = {"yours": moment.paid(yours.reward), "alone": moment.paid(its.reward)}
+    regrets = {"yours": numerals.regret(yours.regret), "alone": numerals.regret(its.regret)}
+    by_hand = f"{len(yours.by_hand):,}"
+    return [
+        Said("score", tr("live.hand_reward", pulls=by_hand, **rewards), POLICY, "reward"),
+        Said("score", tr("live.hand_regret", **regrets), POLICY, TRUTH, "regret"),
+    ]
+
+
+def parting(main: Moment, pinned: Moment, pull: int | None) -> list[Said]:
+    """Where two runs first differ, given as `pull`. Just before it, both give their reasons."""
+    if pull is None:
+        return [Said("parted", tr("live.together"), CHOICE)] if main.run.t else []
+    if pull <= main.run.t:
+        by_hand = pull in main.run.by_hand or pull in pinned.run.by_hand
+        key = "live.parted_by_hand" if by_hand else "live.parted"
+        return [Said("parted", tr(key, pull=f"{pull:,}"), POLICY)]
+    return [
+        Said("parting", tr("live.parting", pull=f"{pull:,}"), CHOICE),
+        *(Said("reason", explain.choice(one, "live.would"), *_REASONS) for one in (main, pinned)),
+    ]

@@ -1,0 +1,98 @@
+"""The table of arms: what every run has, and then whatever its policy goes by."""
+
+from collections.abc import Iterable, Iterator
+
+from rich.cells import cell_len
+
+from bandits import Decision
+from tui.language import numerals
+from tui.language.i18n import tr
+from tui.language.numerals import score
+from tui.report.model import Column
+from tui.report.veil import CHOICE, POLICY, TRUTH
+from tui.tabs.live import explain
+from tui.tabs.live.moment import Moment
+
+_MOST_DIGITS = 5
+_TERM, _SCORE = (POLICY,), (POLICY, CHOICE)
+"""A prediction may use the terms of a score, but not the score."""
+
+
+def columns(moment: Moment) -> list[Column]:
+    """Each keeps a least width, so that the table holds still as the run goes on."""
+    setup, decision, arms = moment.setup, moment.decision, moment.arms
+    pulls = [f"{count:,.0f}" for count in decision.counts]
+    means = [score(decision.means[a]) if decision.counts[a] else tr("word.untried") for a in arms]
+    chosen = ["*" if arm == decision.arm and not moment.has_ended else "" for arm in arms]
+    return [
+        Column(tr("column.arm"), [setup.name(a) for a in arms], left=bool(setup.names), id="arm"),
+        Column("N", pulls, least=max(5, len(f"{moment.run.t:,}")), id="pulls"),
+        _last(moment),
+        _column("paid", map(moment.paid, decision.sums), (), least=5),
+        Column("μ̂", means, least=7, id="mean"),
+        *_terms(decision),
+        Column("μ", [score(mean) for mean in moment.true_means], id="mu", tells=(TRUTH,)),
+        _column("next", chosen, (CHOICE,)),
+    ]
+
+
+def _column(name: str, cells: Iterable[str], tells: tuple[str, ...], least: int = 0) -> Column:
+    return Column(tr(f"live_column.{name}"), list(cells), least=least, id=name, tells=tells)
+
+
+def _last(moment: Moment) -> Column:
+    """The reward of the last pull, in that arm's row."""
+    run, cells = moment.run, [""] * len(moment.arms)
+    if run.t:
+        reward = moment.paid(run.rewards[-1])
+        cells[run.arms[-1]] = reward if reward.startswith("-") else f"+{reward}"
+    return _column("last", cells, (), least=0 if run.problem.law.binary else 5)
+
+
+def _terms(decision: Decision) -> Iterator[Column]:
+    terms, arms = decision.terms, range(len(decision.counts))
+    if "pulls" in terms:
+        yield _column("recent", (f"{n:,.1f}".removesuffix(".0") for n in terms["pulls"]), _TERM)
+    match decision.kind:
+        case "index":
+            if "estimate" in terms:
+                yield _column("estimate", map(score, terms["estimate"]), _TERM)
+            yield _column("bonus", map(score, terms["bonus"]), _TERM, least=5)
+            yield _scores("ucb", decision)
+        case "estimate" if "estimate" in terms:
+            yield Column("Q", [score(q) for q in terms["estimate"]], id="estimate", tells=_SCORE)
+        case "chance":
+            for name, header in ("preference", "H"), ("log_weight", "ln w"):
+                if name in terms:
+                    cells = [score(value, 2) for value in terms[name]]
+                    yield Column(header, cells, least=5, id="preference", tells=_TERM)
+        case "draw":
+            yield _column("posterior", (explain.posterior(decision, a) for a in arms), _TERM)
+            yield _scores("draw", decision)
+        case "score":
+            yield _scores("score", decision)
+    if "chance" in terms:
+        tells = _TERM if decision.kind == "chance" else _SCORE  # ε's chances point at the best.
+        yield _column("chance", map(numerals.percent, terms["chance"]), tells, least=6)
+    if "width" in terms:
+        yield Column("w", [score(w) for w in terms["width"]], least=5, id="width", tells=_TERM)
+    if "out" in terms:
+        yield _column("standing", (tr("word.out") if out else "" for out in terms["out"]), _TERM)
+
+
+def _scores(name: str, decision: Decision) -> Column:
+    """The decimal points line up, whatever the signs and the digits."""
+    cells = [cell.rjust(5) for cell in score_texts(decision)]
+    if any(cell.startswith("-") for cell in cells):
+        cells = [cell if cell.startswith("-") else f" {cell}" for cell in cells]
+    header = tr(f"live_column.{name}")
+    header = " " * (5 - cell_len(header)) + header
+    return Column(header, cells, left=True, least=7, id=name, tells=_SCORE)
+
+
+def score_texts(decision: Decision) -> list[str]:
+    """Scores that would look tied with the highest, and are not, get more digits."""
+    top, digits = decision.scores[decision.arm], min(explain.digits(decision), _MOST_DIGITS)
+    return [
+        score(s, digits if abs(s - float(top)) <= 1e-3 else 3) for s in decision.scores.tolist()
+    ]

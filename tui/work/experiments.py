@@ -1,6 +1,7 @@
 """The kinds of experiment, and how each is run."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from bandits.experiments import hoeffding as tails
@@ -12,6 +13,16 @@ Results = Mapping[Any, Any]
 """A curve for each `RegretSpec`, and a tail for each `TailSpec`."""
 
 
-def measure(specs: Sequence[Any]) -> Iterator[Progress[Any, Any]]:
-    """Run specs of one kind and size together."""
-    return tails.measure(specs) if isinstance(specs[0], tails.TailSpec) else regret.measure(specs)
+def batches(specs: Iterable[Spec]) -> list[list[Any]]:
+    """Each spec once, with the others of its kind and size."""
+    found: dict[object, list[Spec]] = defaultdict(list)
+    for spec in dict.fromkeys(specs):
+        if isinstance(spec, regret.RegretSpec):
+            found[spec.horizon, spec.runs, spec.seed].append(spec)
+        else:
+            found["tails"].append(spec)
+    return list(found.values())
+
+
+def measure(batch: Sequence[Any]) -> Iterator[Progress[Any, Any]]:
+    return tails.measure(batch) if isinstance(batch[0], tails.TailSpec) else regret.measure(batch)

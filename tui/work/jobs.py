@@ -1,21 +1,25 @@
 """The one worker thread. It runs what the tabs want, the visible tab's first.
 
-Results are kept by spec, so tabs share them, and no tab can show another setting's figures.
+Results are kept by spec, so tabs share them, and no tab can show another setting's numbers.
 """
 
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from bandits.experiments.regret import RegretSpec
-from bandits.policies.contract import is_built_in
-from tui.work.experiments import Results, Spec, measure
+from bandits.policies.catalogue import is_built_in
+from tui.work.experiments import Results, Spec, batches
+from tui.work.job import Entry, Job, OwnJob
 
 NEWS_INTERVAL = 0.1
-KEPT_UNWANTED = 100
+KEPT_UNWANTED, KEPT_BYTES = 300, 200 * 10**6
+"""Results that nothing wants now are kept, the last wanted first, within both of these."""
+AHEAD_BYTES = 500 * 10**6
+"""Once the results that are wanted hold this much, only the most urgent group is worked on."""
+
+_UNKNOWN = Entry()
 
 
 @dataclass(frozen=True)
@@ -27,43 +31,12 @@ class Status:
     errors: Sequence[Exception]
 
 
-@dataclass(frozen=True)
-class _Entry:
-    """What is known of one spec. The worker replaces entries whole, so reading needs no lock."""
-
-    result: Any = None
-    share: float = 0.0
-    seconds_left: float = 0.0
-    error: Exception | None = None
-
-
-class _Job:
-    def __init__(self, specs: Sequence[Spec]) -> None:
-        self.specs, self.share = specs, 0.0
-        self._progress = measure(specs)
-        self._recent = deque([(0.0, 0.0)], maxlen=40)  # Seconds of work, and the share by then.
-
-    def step(self) -> dict[Spec, _Entry]:
-        began = time.perf_counter()
-        try:
-            progress = next(self._progress)
-        except Exception as error:  # It shows in the tab, and the app lives on.
-            self.share = 1.0
-            return dict.fromkeys(self.specs, _Entry(share=1.0, error=error))
-        self.share, worked = progress.share, self._recent[-1][0] + time.perf_counter() - began
-        self._recent.append((worked, self.share))
-        seconds, share = worked - self._recent[0][0], self.share - self._recent[0][1]
-        # Runs speed up as they go, so this errs high. Before any result the pace is only seeding.
-        pace_known = worked > 1 and share > 0 and progress.results
-        left = (1 - self.share) * seconds / share if pace_known else 0.0
-        return {spec: _Entry(progress.results.get(spec), self.share, left) for spec in self.specs}
-
-
 class Jobs:
     def __init__(self) -> None:
         self._wanted: Sequence[Sequence[Spec]] = ()
-        self._entries: dict[Spec, _Entry] = {}
-        self._jobs: list[_Job] = []
+        self._served: Sequence[Sequence[Spec]] = ()
+        self._entries: dict[Spec, Entry] = {}
+        self._jobs: list[Job] = []
         self._wake, self._stopping = threading.Event(), False
 
     def want(self, groups: Sequence[Sequence[Spec]]) -> None:
@@ -73,7 +46,7 @@ class Jobs:
             self._wake.set()
 
     def status(self, specs: Sequence[Spec]) -> Status:
-        entries = {spec: self._entries.get(spec, _Entry()) for spec in specs}
+        entries = {spec: self._entry(spec) for spec in specs}
         share = min(entry.share for entry in entries.values())
         return Status(
             {spec: entry.result for spec, entry in entries.items() if entry.result is not None},
@@ -103,31 +76,64 @@ class Jobs:
             elif due <= 0 and not self._stopping:
                 tell()
                 told = time.perf_counter()
-                if not worked:
+                if not worked and not self._stopping:
                     self._wake.wait()
 
     def step(self) -> bool:
-        """Do about 50 ms of the most urgent work. Returns False if there was none."""
+        """Do about 50 ms of the most urgent work that can be done. False if there was none."""
         groups = self._wanted
-        self._forget({spec for group in groups for spec in group})
+        if groups is not self._served:
+            self._forget_all_but(groups)
+        held = 0
         for group in groups:
-            if waiting := [spec for spec in group if self._entries.get(spec, _Entry()).share < 1]:
-                self._enlist(waiting)
-                serving = [job for job in self._jobs if not set(waiting).isdisjoint(job.specs)]
-                self._entries.update(min(serving, key=lambda job: job.share).step())
+            if job := self._next_job(group):
+                news = job.step()
+                self._entries.update(news)
+                if any(entry.share == 1 for entry in news.values()):
+                    self._jobs.remove(job)
                 return True
+            held += sum(self._entry(spec).size for spec in group)
+            if held > AHEAD_BYTES:
+                break
         return False
+
+    def _entry(self, spec: Spec) -> Entry:
+        return self._entries.get(spec, _UNKNOWN)
+
+    def _next_job(self, group: Sequence[Spec]) -> Job | None:
+        """The one that is furthest behind. A slow policy holds up only its own other rows."""
+        waiting = [spec for spec in group if self._entry(spec).share < 1]
+        self._enlist(waiting)
+        slow = {_own_class(job.specs[0]) for job in self._jobs if job.is_away}
+        ready = [
+            job
+            for job in self._jobs
+            if not set(waiting).isdisjoint(job.specs) and _own_class(job.specs[0]) not in slow
+        ]
+        return min(ready, key=lambda job: self._entry(job.specs[0]).share, default=None)
 
     def _enlist(self, specs: Sequence[Spec]) -> None:
         """A student's policy gets a job of its own, so that it fails alone."""
-        fresh = [spec for spec in specs if not any(spec in job.specs for job in self._jobs)]
-        own = [s for s in fresh if isinstance(s, RegretSpec) and not is_built_in(s.policy)]
-        batches: list[Sequence[Spec]] = [[s for s in fresh if s not in own], *([s] for s in own)]
-        self._jobs += [_Job(batch) for batch in batches if batch]
+        enlisted = {spec for job in self._jobs for spec in job.specs}
+        fresh = [spec for spec in dict.fromkeys(specs) if spec not in enlisted]
+        self._jobs += [Job(batch) for batch in batches(s for s in fresh if not _own_class(s))]
+        self._jobs += [OwnJob(spec, self._wake.set) for spec in fresh if _own_class(spec)]
 
-    def _forget(self, wanted: set[Spec]) -> None:
-        self._jobs = [job for job in self._jobs if job.share < 1 and wanted.issuperset(job.specs)]
-        unwanted = [spec for spec in self._entries if spec not in wanted]
-        for age, spec in enumerate(reversed(unwanted)):
-            if age >= KEPT_UNWANTED or self._entries[spec].share < 1:
-                del self._entries[spec]
+    def _forget_all_but(self, groups: Sequence[Sequence[Spec]]) -> None:
+        """Entries are in the order in which they were last wanted."""
+        self._served, wanted = groups, {spec for group in groups for spec in group}
+        self._jobs = [job for job in self._jobs if wanted.issuperset(job.specs)]
+        kept, size = {spec: self._entries[spec] for spec in wanted & self._entries.keys()}, 0
+        for spec, entry in reversed(self._entries.items()):
+            fits = len(kept) < len(wanted) + KEPT_UNWANTED and size + entry.size <= KEPT_BYTES
+            if spec not in wanted and entry.share == 1 and fits:
+                kept[spec] = entry
+                size += entry.size
+        self._entries = dict(reversed(kept.items()))
+
+
+def _own_class(spec: Spec) -> type | None:
+    """The class of its policy, if that is a student's."""
+    if isinstance(spec, RegretSpec) and not is_built_in(spec.policy):
+        return type(spec.policy)
+    return None

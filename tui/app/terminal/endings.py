@@ -11,6 +11,9 @@ import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NoReturn
 
+from tui.settings import policies
+from tui.work.watchdog import Watchdog
+
 if TYPE_CHECKING:
     from tui.app.application import BanditsApp
 
@@ -75,6 +78,8 @@ def run(app: "BanditsApp") -> int:
 
     sys.setswitchinterval(0.001)  # The worker thread gives way to a key sooner.
     sys.stdin = io.StringIO()  # Textual reads `sys.__stdin__`. No policy may take its keys.
+    if policies.LOADED:
+        Watchdog().start()
     asyncio.run(main())
     app.save()
     return app.return_code or 0

@@ -1,0 +1,106 @@
+"""Specs that are run together, a short step at a time."""
+
+import dataclasses
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from tui.work.experiments import Spec, measure
+
+PATIENCE = 0.1
+"""Seconds for which a student's policy may keep the other jobs waiting."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What is known of one spec. The worker replaces entries whole, so reading needs no lock."""
+
+    result: Any = None
+    share: float = 0.0
+    seconds_left: float = 0.0
+    error: Exception | None = None
+    size: int = 0
+    """The bytes that a finished result holds."""
+
+
+News = dict[Spec, Entry]
+
+
+class Job:
+    def __init__(self, specs: Sequence[Spec]) -> None:
+        self.specs = specs
+        self._progress = measure(specs)
+        self._recent = deque([(0.0, 0.0)], maxlen=40)  # Seconds of work, and the share by then.
+
+    @property
+    def is_away(self) -> bool:
+        """Whether its last step is still going on."""
+        return False
+
+    def step(self) -> News:
+        began = time.perf_counter()
+        try:
+            progress = next(self._progress)
+        except Exception as error:  # It shows in the tab, and the app lives on.
+            return dict.fromkeys(self.specs, Entry(share=1.0, error=_without_frames(error)))
+        share, results = progress.share, progress.results
+        if share == 1:
+            return {s: Entry(results[s], share, size=_size(results[s])) for s in self.specs}
+        left = self._seconds_left(time.perf_counter() - began, share)
+        # Before any result, the pace is only that of seeding.
+        return {s: Entry(results.get(s), share, left if results else 0.0) for s in self.specs}
+
+    def _seconds_left(self, took: float, share: float) -> float:
+        """0 while it is too soon to say. Runs speed up as they go, so this errs high."""
+        worked = self._recent[-1][0] + took
+        self._recent.append((worked, share))
+        seconds, gained = worked - self._recent[0][0], share - self._recent[0][1]
+        return (1 - share) * seconds / gained if worked > 1 and gained > 0 else 0.0
+
+
+class OwnJob(Job):
+    """A student's policy may take any time over a step, so each step has a thread of its own."""
+
+    def __init__(self, spec: Spec, on_return: Callable[[], object]) -> None:
+        super().__init__([spec])
+        self._on_return = on_return
+        self._pending: Future[News] | None = None
+
+    @property
+    def is_away(self) -> bool:
+        return self._pending is not None and not self._pending.done()
+
+    def step(self) -> News:
+        if self._pending is None:
+            self._pending = Future()
+            threading.Thread(target=self._step_apart, args=(self._pending,), daemon=True).start()
+        if not wait([self._pending], PATIENCE).done:
+            return {}
+        news, self._pending = self._pending.result(), None
+        return news
+
+    def _step_apart(self, outcome: Future[News]) -> None:
+        outcome.set_result(super().step())
+        self._on_return()
+
+
+def _without_frames(error: Exception) -> Exception:
+    """A traceback would keep all the arrays of the failed runs alive."""
+    error.__cause__ = error.__context__ = None
+    return error.with_traceback(None)
+
+
+def _size(value: object) -> int:
+    if isinstance(value, np.ndarray):
+        return value.nbytes
+    if isinstance(value, tuple | list):
+        return sum(map(_size, value))
+    if dataclasses.is_dataclass(value):
+        return sum(_size(getattr(value, field.name)) for field in dataclasses.fields(value))
+    return 0

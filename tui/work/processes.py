@@ -1,0 +1,107 @@
+"""`--jobs`: each process makes a range of the runs, and the ranges are joined in order."""
+
+import contextlib
+import dataclasses
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from itertools import pairwise
+from multiprocessing.connection import Connection
+from typing import Any, Self
+
+from bandits.experiments import regret
+from bandits.experiments.progress import Progress
+from bandits.experiments.regret import Checkpoint, Curve, RegretSpec
+from tui.language import i18n
+from tui.language.i18n import InputError
+from tui.settings import plugin, policies
+
+_Packed = dict[str, Any]
+
+
+class Processes:
+    def __init__(self, count: int) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._count, self._shares = count, context.RawArray("d", count)
+        their_end, self._lifeline = context.Pipe(duplex=False)
+        given = self._shares, their_end, i18n.language()
+        self._pool = ProcessPoolExecutor(count, context, _enlist, given)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._lifeline.close()  # The pool would wait for a policy that never returns.
+        self._pool.shutdown(cancel_futures=True)
+
+    def measure(self, batch: Sequence[RegretSpec]) -> Iterator[Progress[RegretSpec, Curve]]:
+        try:
+            yield from self._measure(batch)
+        except BrokenProcessPool as error:
+            raise InputError("worker_died") from error
+
+    def _measure(self, batch: Sequence[RegretSpec]) -> Iterator[Progress[RegretSpec, Curve]]:
+        runs = batch[0].runs
+        count = min(self._count, runs)
+        ranges = [range(*ends) for ends in pairwise(runs * i // count for i in range(count + 1))]
+        packed = [_packed(spec) for spec in batch]
+        self._shares[:] = [0.0] * self._count
+        tasks = [self._pool.submit(_work, i, packed, part) for i, part in enumerate(ranges)]
+        waiting = set(tasks)
+        while waiting:
+            yield Progress(sum(self._shares) / count, {})
+            finished, waiting = wait(waiting, timeout=0.1)
+            for task in finished:
+                task.result()  # A failure need not wait for the others.
+        by_spec = zip(*(task.result() for task in tasks), strict=True)
+        curves = [tuple(map(Checkpoint.join, zip(*parts, strict=True))) for parts in by_spec]
+        yield Progress(1.0, dict(zip(batch, curves, strict=True)))
+
+
+def _packed(spec: RegretSpec) -> _Packed:
+    """The policy travels as text, since a class from a student's file cannot be pickled."""
+    values = {field.name: getattr(spec, field.name) for field in dataclasses.fields(spec)}
+    return values | {"policy": policies.flag_of(spec.policy)}
+
+
+def _unpacked(values: _Packed) -> RegretSpec:
+    (policy,) = policies.parse(plugin.load(values["policy"]))
+    return RegretSpec(**values | {"policy": policy})
+
+
+# The rest runs in the other processes.
+
+_shares: Any = None
+
+
+def _enlist(shares: Any, lifeline: Connection, language: str) -> None:
+    global _shares
+    _shares = shares
+    i18n.use(language)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's business.
+    threading.Thread(target=_end_with, args=(lifeline,), daemon=True).start()
+
+
+def _end_with(lifeline: Connection) -> None:
+    """Nothing is ever sent. It closes when the parent has had enough, or has been killed."""
+    with contextlib.suppress(EOFError, OSError):
+        lifeline.recv_bytes()
+    sys.stderr.flush()
+    os._exit(0)
+
+
+def _work(index: int, packed: Sequence[_Packed], runs: range) -> list[Curve]:
+    try:
+        # A policy may print, or change the folder in which the next one's file is looked for.
+        with contextlib.redirect_stdout(sys.stderr), contextlib.chdir("."):
+            specs = [_unpacked(values) for values in packed]
+            for progress in regret.measure(specs, runs):
+                _shares[index] = progress.share
+    except InputError as error:  # It cannot be unpickled.
+        raise ValueError(str(error)) from None
+    return [progress.results[spec] for spec in specs]

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from tui.app import exporting
+from tui.app import exporting, pickers
 from tui.app.controls import Controls
 from tui.app.dialogs.dialog import Dialog
+from tui.app.dialogs.entry import Entry
 from tui.app.dialogs.form import Form
 from tui.app.dialogs.picklist import Item, PickList
 from tui.app.help import Help
@@ -15,14 +16,26 @@ from tui.report.veil import TRUTH
 from tui.settings.readers import read_t
 
 
-def _edit(controls: Controls) -> Dialog:
+def _edit(controls: Controls) -> Form:
     session = controls.session
 
     def submit(typed: dict[str, str]) -> None:
         session.edit({key: text for key, text in typed.items() if key != "c" or text.strip()})
 
     values = session.tab.setup.form(session.veil.hides(TRUTH))
-    return Form(tr("dialog.edit"), values, submit)
+    lists = {key: partial(_open_list, controls, key) for key in pickers.fields(session.tab.setup)}
+    return Form(tr("dialog.edit"), values, submit, lists)
+
+
+def _open_list(controls: Controls, key: str, entry: Entry) -> None:
+    controls.dialogs.append(pickers.for_field(key, controls.session.tab.setup, entry))
+
+
+def _edit_from_list(controls: Controls, key: str) -> None:
+    controls.session.live.playing = False
+    form = _edit(controls)
+    controls.dialogs.append(form)
+    form.open_list(key)
 
 
 def _go_to(controls: Controls) -> Dialog:
@@ -58,6 +71,15 @@ def _palette(controls: Controls) -> Dialog:
         )
         for key in keys
     ]
+    if any(key.action == "edit" for key in keys):
+        items += [
+            Item(
+                tr(f"dialog.{name}"),
+                partial(_edit_from_list, controls, field),
+                words=_words(f"dialog.{name}", f"search.choose_{name}"),
+            )
+            for field, name in pickers.fields(session.tab.setup).items()
+        ]
     if any(key.action == "export" for key in keys):
         items += [
             Item(

@@ -61,7 +61,7 @@ class Form(Dialog):
             self._entries[key].select()
 
     def open_list(self, key: str) -> None:
-        if key in self._lists:
+        if key in self._lists and key in self._entries:
             self.focus(key)
             self._lists[key](self._entries[key])
 

@@ -14,7 +14,7 @@ from bandits.arrays import Bools, Floats
 
 def hoeffding_bound(n: int, u: float) -> float:
     """P(|μ̂ − μ| ≥ u) ≤ 2·exp(−2nu²), for both tails. It may exceed 1."""
-    n, u = limits.whole("n", n, 1, limits.MAX_PULLS), limits.real("u", u, 0, 1)
+    n, u = limits.whole("n", n, 1, limits.MAX_PULLS), limits.real("u", u, 0, limits.MAX_MEAN)
     return 2 * math.exp(-2 * n * u * u)
 
 

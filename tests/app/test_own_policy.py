@@ -26,30 +26,39 @@ def examples(page, language="python"):
 
 
 def test_the_tutorial(run, capsys):
-    policy, randomised, notebook = examples("own-policy.md")
-    Path("mine.py").write_text(policy + randomised)
+    *classes, notebook = examples("own-policy.md")
+    Path("mine.py").write_text("".join(classes))
     for command in examples("own-policy.md", "sh")[0].splitlines():
-        flags = command.split()[3:]
-        if flags[0] == "report":
-            assert "MyPolicy" in run(*flags, *SMALL.split())
+        flags = command.split(" --horizon")[0].split()[3:]
+        if flags[:2] == ["report", "trace"]:
+            assert "pull 19" in words(run(*flags))
+        elif flags[0] == "report":
+            assert "MyUCB" in run(*flags, *SMALL.split())
         else:
-            assert "MyPolicy" in screen(start(" ".join([*flags, SMALL])))
+            assert "MyUCB" in screen(start(" ".join([*flags, SMALL])))
     names = {}
-    exec(policy + randomised + notebook.replace("from mine import MyPolicy", ""), names)
-    assert float(capsys.readouterr().out) == names["result"]["regret"].mean()
+    exec("".join(classes) + re.sub("from mine .*", "", notebook), names)
+    assert capsys.readouterr().out.split() == ["19", str(names["result"]["regret"].mean())]
     stepped = b.Run(names["MyPolicy"](), b.PRESETS["clicks"], seed=4, run=1)
     stepped.seek(2000)
     assert np.array_equal(stepped.counts, names["result"]["counts"][1])
 
-    flags = "report", "policies", "--policy", "mine.py:Jitter", "--format", "csv", *SMALL.split()
-    assert run(*flags, "--jobs", "2") == run(*flags)
-    assert rows(run(*flags))[0]["policy"] == "Jitter"
+    own = "--policy ./mine.py:Jitter --policy ./mine.py:MyUCB:c=0.5"
+    flags = f"report policies {own} --format csv {SMALL}".split()
+    alone = run(*flags)
+    assert run(*flags, "--jobs", "2") == alone
+    assert {row["policy"] for row in rows(alone)} == {"Jitter", "MyUCB:c=0.5"}
 
 
 def test_the_library_and_lesson_examples(capsys):
-    (code,) = examples("library.md")
+    code, plot = examples("library.md")
     exec(code, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"print.*  # (.*)", code)
+    names = {}
+    exec(plot, names)
+    names["plt"].close()
+    late_best = [line.get_ydata()[-100:].mean() for line in names["axes"][1].lines]
+    assert late_best == pytest.approx([0.35, 0.59, 0.80], abs=0.1)
     assert examples("lessons.md", "toml")[0] == (DATA / "lesson-v1.toml").read_text()
     assert all(f"`{name}" in (ROOT / "docs/library.md").read_text() for name in b.__all__)
 

@@ -1,6 +1,7 @@
 """How far a chart's axes reach. The terminal and the figure files agree on it."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -83,12 +84,16 @@ def of_histogram(chart: Histogram) -> tuple[Extent, Extent]:
 
 
 def of_bars(chart: Bars) -> Extent:
+    """At least as far as the axis' own ends, and on to hold every finite bar and mark."""
     values = [0.0, *(rule.value for rule in chart.rules)]
     for bar in chart.bars:
         values += [bar.value, *(mark.value for mark in (bar.reach, *bar.marks) if mark)]
-    x = extent(chart.x, values)
-    if x.log and not chart.x.low:  # Bars start from a power of ten, below the shortest.
-        return extent(chart.x, values, [10 ** np.floor(np.log10(x.low / 1.2))])
+    values += [end for end in (chart.x.low, chart.x.high) if end is not None]
+    values = [value for value in values if abs(value) < _LARGEST]
+    axis = replace(chart.x, low=None, high=None)
+    x = extent(axis, values)
+    if x.log and x.low != chart.x.low:  # Bars start from a power of ten, below the shortest.
+        return extent(axis, values, [10 ** np.floor(np.log10(x.low / 1.2))])
     return x
 
 

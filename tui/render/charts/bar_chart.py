@@ -26,7 +26,8 @@ def draw(chart: Bars, width: int, height: int) -> list[Line]:
     left = width_of(labels[0]) + 1
 
     def framed(*notes: str) -> surround.Surround:
-        return surround.surround(chart, (width, height), x_name, legend, notes, 0, total, left)
+        least = total if total < height else 4
+        return surround.surround(chart, (width, height), x_name, legend, notes, 0, least, left)
 
     frame, shown = framed(), chart.bars
     if frame.rows < total:

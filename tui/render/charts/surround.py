@@ -10,6 +10,7 @@ from tui.render.scale import Extent, Scale, tick_text
 from tui.render.text import Line, Span, blank, clipped, fit, flow, say, shortened, width_of, wrap
 from tui.report.charts import Chart, Rule
 
+_FEWEST_ROWS = 2
 _TICKS_APART = 7
 """The columns from one tick of the x axis to the next, at least."""
 
@@ -81,17 +82,19 @@ def surround(
     else:
         above = [*title, *flow([last, *legend], width)]
     note = wrap(sentences([*notes, chart.note]), width, "dim")
+    # A picture with no legend cannot be read at all, so that outranks the plot's last rows.
+    room = height - 1 - len(name_below)
+    above = clipped(above, max(1, room - _FEWEST_ROWS - bool(note)), width)
+    room -= len(above)
     sizes = allocate(
-        height - 1 - len(name_below),
+        room,
         {
-            "above": Pane(1, len(above), priority=4),
-            "plot": Pane(max(1, min(least_rows, height - 3)), 6, priority=3, grows=True),
-            "note": Pane(min(1, len(note)), min(3, len(note)), priority=3),
+            "plot": Pane(max(1, min(least_rows, room - bool(note))), priority=1, grows=True),
+            "note": Pane(min(1, len(note)), min(3, len(note))),
         },
     )
-    ticked = sizes["plot"] > 6
+    ticked = sizes["plot"] > max(6, least_rows)
     below = [*name_below, *clipped(note, sizes["note"], width)]
-    above = clipped(above, sizes["above"], width)
     return Surround(above, below, sizes["plot"] - ticked, ticked, at_end, before)
 
 

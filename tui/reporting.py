@@ -29,7 +29,7 @@ from tui.tabs.live.settings import Live
 from tui.work.compute import compute
 
 MOST_JOBS = 64
-_TRACE_TIMES = "10,100,1000,10000"
+_TRACE_TIMES = (10, 100, 1000, 10_000)
 _DELIVERY = ("output", "force", "jobs", "format", "lang", "picture")
 _ENDINGS = {form: form for form in forms.MIME_TYPES} | {"htm": "html", "markdown": "md"}
 _OTHER_PICTURES = ("jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "eps", "ps", "svgz", "avif")
@@ -113,10 +113,7 @@ def _lesson(name: str, flags: dict[str, Any], jobs: int) -> _Built:
 
 def _tabs(name: str, flags: dict[str, Any], jobs: int) -> _Built:
     tabs = [tab.name for tab in TABS.values() if name in (tab.report_name(), "all")]
-    try:
-        times = read_times(flags.get("at", _TRACE_TIMES))
-    except ValueError as error:
-        raise FieldError("--at", error) from error
+    times = _times(flags, tabs)
     settings = flag_rules.apply(Settings(), flags | {"at": str(max(times))}, tabs)
     chosen = [(tab, settings.setups[tab]) for tab in tabs]
     if settings.hide_truth and any(isinstance(setup, Study) for _, setup in chosen):
@@ -127,18 +124,30 @@ def _tabs(name: str, flags: dict[str, Any], jobs: int) -> _Built:
     sections: list[Section] = []
     for tab, setup in parts:
         if isinstance(setup, Live):
-            sections += trace.at_times(setup, times, settings.hide_truth)
+            sections += trace.at_times(setup, times)
         else:
-            sections += TABS[tab].report(setup, results, settings.hide_truth)
+            sections += TABS[tab].report(setup, results)
     if settings.hide_truth:
         sections = [conceal(section, Veil().hiding(TRUTH)) for section in sections]
     if name == "all":
         return "", sections, flags
     tidy = settings.setups[tabs[0]].to_flags(TABS[tabs[0]].defaults)
     tidy |= {"at": " ".join(map(str, times))} if name == "trace" else {}
-    if "means" not in flags:
+    if not problem_given:
         tidy.pop("means", None)
     return "", sections, tidy | {key: True for key in ("hide_truth", "ascii") if key in flags}
+
+
+def _times(flags: dict[str, Any], tabs: list[str]) -> list[int]:
+    """When to show the single run. The usual times stop where a table of data does."""
+    if "at" in flags:
+        try:
+            return list(read_times(flags["at"]))
+        except ValueError as error:
+            raise FieldError("--at", error) from error
+    at_start = {key: value for key, value in flags.items() if key != "by_hand"}
+    rows = flag_rules.apply(Settings(), at_start, tabs).setups["live"].problem.length
+    return sorted({min(t, rows or t) for t in _TRACE_TIMES})
 
 
 def _problems(setup: Setup, problem_given: bool) -> list[Setup]:

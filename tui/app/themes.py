@@ -74,14 +74,11 @@ def styles(colours: Palette, monochrome: bool) -> dict[str, Style]:
 
 
 def textual_theme(name: str, colours: Palette) -> Theme:
-    """For the dialogs, which are Textual's own widgets."""
-    surfaces = dict.fromkeys(("background", "surface", "panel"), colours.background)
+    """Textual draws nothing but the background."""
     return Theme(
         name,
         primary=colours.accent,
         foreground=colours.text,
-        error=colours.warn,
-        secondary=colours.dim,
         dark=name == "dark",
-        **surfaces,  # type: ignore[arg-type]
+        background=colours.background,
     )

@@ -15,7 +15,6 @@ from tui.session import files, flags
 from tui.session.session import Session
 
 FORMS = ("md", "csv", "png", "svg", "pdf", "html")
-CHOICES = ("md", "csv", "svg", "command")
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ def command(session: Session) -> str:
 
 def snapshot(session: Session) -> Report:
     """What the room may see of the tab, with the chosen picture first and its axes as they are."""
-    sections = [conceal(s, session.veil) for s in session.tab.sections(session.hide_truth)]
+    sections = [conceal(section, session.veil) for section in session.tab.sections()]
     if not any(section.records or section.charts for section in sections):
         raise InputError("not_ready")
     sections[0] = replace(sections[0], charts=session.tab.gallery.in_turn(sections[0].charts))
@@ -57,13 +56,8 @@ def render(report: Report, form: str) -> File:
     )
 
 
-def save(file: File | Session, form: str = "", picture: str = "") -> str:
+def save(file: File) -> str:
     """Write a new file in the current folder, and return the message to show."""
-    if isinstance(file, Session):
-        try:
-            return save(render(snapshot(file), form))
-        except InputError as error:
-            return str(error)
     name = PurePath(file.name)
     path = files.unused(name.stem, name.suffix[1:])
     files.write(path, file.data)

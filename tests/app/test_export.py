@@ -1,0 +1,65 @@
+"""Saving from inside the app, and figures from the command line."""
+
+import shlex
+from pathlib import Path
+
+import pytest
+
+from tests.app.helpers import SMALL, screen, start
+from tui.language.i18n import InputError
+from tui.session import export
+
+
+def saved(session, form):
+    return export.save(export.render(export.snapshot(session), form))
+
+
+def test_the_app_saves_what_the_command_prints_and_never_overwrites(run):
+    session = start(f"--tab sweep --seed 7 {SMALL}")
+    with pytest.raises(InputError, match="nothing to save"):
+        export.snapshot(session)
+    screen(session, "problem")
+    assert saved(session, "csv").endswith("bandits-sweep.csv")
+    assert saved(session, "csv").endswith("bandits-sweep-2.csv")
+    printed = run(*shlex.split(export.command(session))[3:], "--format", "csv")
+    assert Path("bandits-sweep.csv").read_text() == printed
+
+
+def test_a_failed_save_is_a_message(tmp_path, monkeypatch):
+    session = start()
+    (tmp_path / "gone").mkdir()
+    monkeypatch.chdir(tmp_path / "gone")
+    (tmp_path / "gone").rmdir()
+    with pytest.raises(InputError, match="cannot write"):
+        saved(session, "md")
+
+
+def test_nothing_hidden_is_written(run):
+    flags = "--hide-truth --means 0.1237,0.8761 --at 20"
+    session = start(flags)
+    screen(session)
+    report = export.snapshot(session)
+    written = [export.render(report, form).data.decode() for form in ("md", "csv")]
+    written += [run("report", "trace", *flags.split(), "--format", f) for f in ("text", "json")]
+    for text in *written, export.command(session), repr([s.charts for s in report.sections]):
+        assert "0.1237" not in text and "0.8761" not in text
+
+
+def test_a_saved_picture_is_the_chosen_one_with_its_axes_as_set():
+    session = start(f"--tab policies {SMALL}")
+    screen(session)
+    first, second, *_ = export.snapshot(session).sections[0].charts
+    session.tab.gallery.next()
+    session.tab.gallery.switch(second, "x")
+    report = export.snapshot(session)
+    assert report.sections[0].charts[0].x.log != second.x.log
+    file = export.render(report, "svg")
+    assert (file.name, file.mime) == ("bandits-policies.svg", "image/svg+xml")
+    assert second.title[:20] in file.data.decode() and first.title not in file.data.decode()
+
+
+def test_the_command_line_draws_the_picture_that_is_named(run, refuse):
+    policies = "report", "policies", "--means", "easy", *SMALL.split()
+    run(*policies, "--picture", "regret", "--output", "a.pdf")
+    assert Path("a.pdf").read_bytes().count(b"/Type /Page ") == 1
+    assert "regret, best_share" in refuse(*policies, "--picture", "zzz", "--output", "b.pdf")

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Protocol
 
 from tui.language.i18n import tr
-from tui.render.text import Line, fit
+from tui.render.text import Line, Span, fit, text_of
 from tui.session import frame
 from tui.session.session import Session
 
@@ -85,6 +85,8 @@ class Controls:
     def draw(self, width: int, height: int) -> list[Line]:
         self._size, self._frame = (width, height), frame.draw(self.session, width, height)
         lines, self.cursor = list(self._frame.lines), (0, 0)
+        if self.dialogs:  # What lies behind cannot be clicked, and should not look as if it could.
+            lines = [[Span(text_of(line), "faint")] for line in lines]
         for y, row in self._dialog_rows().items():
             lines[y] = fit(row.line, width)
             if row.cursor is not None:

@@ -55,7 +55,7 @@ def _several_of(choices: list[Choice], entry: Entry) -> PickList:
 
 def _rows(text: str) -> dict[str, str]:
     """Each policy's text and label. What cannot be read is a row as typed, so it can be removed."""
-    rows = {}
+    rows: dict[str, str] = {}
     for part in filter(None, map(str.strip, text.split(";"))):
         try:
             rows |= {policies.text_of(one): policies.label(one) for one in policies.parse(part)}

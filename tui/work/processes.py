@@ -71,7 +71,8 @@ def _packed(spec: RegretSpec) -> _Packed:
 
 def _unpacked(values: _Packed) -> RegretSpec:
     (policy,) = policies.parse(plugin.load(values["policy"]))
-    return RegretSpec(**values | {"policy": policy})
+    values = values | {"policy": policy}
+    return RegretSpec(**values)
 
 
 # The rest runs in the other processes.

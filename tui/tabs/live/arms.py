@@ -5,14 +5,15 @@ from dataclasses import replace
 
 from tui.language.i18n import tr
 from tui.render import tables
-from tui.render.text import Line, Span, blank, colour, fit, say, spread, text_of, width_of
+from tui.render.text import Line, Span, blank, colour, fit, say, spread, text_of
 from tui.report.model import Column, Section
 from tui.report.veil import Veil
 from tui.tabs.live import bars
 from tui.tabs.live.moment import kind_of
 from tui.tabs.live.words import rules
 
-_LEAD, _LEAST_BARS, _GOOD_BARS = 2, 14, 40
+_LEAD = 2
+_LEAST_BARS, _FAIR_BARS, _WIDE_BARS = 14, 27, 40
 _SPARE = {"preference": 3, "mean": 2, "last": 1}
 """A narrow screen leaves these out, the highest first."""
 
@@ -24,24 +25,29 @@ class Arms:
         self._sections, self._veil, self._width, self._cursor = sections, veil, width, cursor
         self.runs, self.shown = len(sections), veil.shown_rows(len(sections[0].records))
         self.next_arm = next((r for r, one in enumerate(sections[0].records) if one["next"]), None)
-        self.may_scroll = len(self.shown) > 10 // self.runs or not veil.shows("table")
         self._bars = bars.beside(sections) if veil.shows("bars") else [None] * self.runs
         self._grids = [self._grid(s, drawn) for s, drawn in zip(sections, self._bars, strict=True)]
         self._left = _LEAD + max(grid.width for grid in self._grids) + 1
-        self.margin = self._left - 1 if self._bars[-1] else width
-        """The room to the left of the axis."""
+
+    @property
+    def margin(self) -> int:
+        """The room to the left of the axis, unless a note on what is left out may need it."""
+        may_scroll = len(self.shown) * self.runs > 10
+        if may_scroll or not self._veil.shows("table") or any(g.note for g in self._grids):
+            return 0
+        return self._left - 1
 
     def _grid(self, section: Section, drawn: bars.ArmBars | None) -> tables.Grid:
-        """The mark ">" stands for `next`. Two more columns show where they crowd nothing."""
-        columns = [c for c in section.tables[0] if c.id != "next"]
-        columns = [replace(column, spare=_SPARE.get(column.id, 0)) for column in columns]
+        """The mark ">" stands for the column `next`."""
+        columns = [
+            replace(c, spare=_SPARE.get(c.id, 0)) for c in section.tables[0] if c.id != "next"
+        ]
+        room = self._width - _LEAD - 1
         if not drawn:
-            return tables.arrange(columns, self._width - _LEAD - 1)
-        optional = ["mu", "paid"] if drawn.marks_the_truth else ["paid"]
-        for name in optional if self._veil.columns is None else ():
-            if name == "mu" or _width(columns) > self._width - _GOOD_BARS - _LEAD:
-                columns = [column for column in columns if column.id != name]
-        return tables.arrange(columns, self._width - _LEAD - 1 - _LEAST_BARS)
+            return tables.arrange(columns, room)
+        if self._veil.columns is None:
+            columns = _leaving_room(columns, drawn, room)
+        return tables.arrange(columns, room - _LEAST_BARS)
 
     def height(self, rows: int | None = None) -> int:
         return len(self._frame_lines()) + self.runs * (len(self.shown) if rows is None else rows)
@@ -83,7 +89,11 @@ class Arms:
 
     def _header(self, run: int) -> Line:
         drawn, names = self._bars[run], self._beside(self._grids[run].header[0])
-        return names + drawn.legend(self._width - self._left) if drawn else names
+        return names + self._legend(drawn)[0] if drawn else names
+
+    def _legend(self, drawn: bars.ArmBars) -> list[Line]:
+        """Its first line stands above the bars, and any other below their axis."""
+        return drawn.legend(self._width - self._left)
 
     def _below(self, run: int, margin: Sequence[Span] = ()) -> list[Line]:
         """The axis. Two runs share one where their bars are of the same thing."""
@@ -94,7 +104,9 @@ class Arms:
             margin = []
         if not drawn:
             return [list(margin)]
-        return [fit(list(margin), self._left) + drawn.scale.ruler(self._width - self._left)]
+        axis = fit(list(margin), self._left) + drawn.scale.ruler(self._width - self._left)
+        more = self._legend(drawn)[1:] if self.runs == 1 else []
+        return [axis, *(self._beside([]) + line for line in more)]
 
     def _left_out(self, rows: range) -> Line:
         if len(rows) < len(self.shown):
@@ -123,5 +135,17 @@ class Arms:
         return fit([Span(lead, "title"), *cells], self._left)
 
 
-def _width(columns: Sequence[Column]) -> int:
-    return width_of(tables.arrange(columns).header[0])
+def _leaving_room(columns: list[Column], drawn: bars.ArmBars, room: int) -> list[Column]:
+    """Without the columns that the bars repeat, or that crowd them and decide nothing."""
+
+    def without(name: str) -> list[Column]:
+        return [column for column in columns if column.id != name]
+
+    if drawn.marks_the_truth:
+        columns = without("mu")
+    if tables.arrange(columns).width > room - _WIDE_BARS:
+        columns = without("paid")
+    has_own_estimate = any(column.id in ("estimate", "posterior") for column in columns)
+    if has_own_estimate and tables.arrange(columns).width > room - _FAIR_BARS:
+        columns = without("mean")
+    return columns

@@ -95,7 +95,7 @@ def _draws(moment: Moment, chart: Bars) -> Bars:
         replace(bar, marks=[*bar.marks, Mark(tr("live_legend.draw"), draw, tells=tells)])
         for bar, draw in zip(chart.bars, decision.scores, strict=True)
     ]
-    axis = _axis(moment, *_spans(decision, 3), decision.scores)
+    axis = _axis(moment, *_spans(decision, 2.5), decision.scores)
     rules = _line("top", decision.scores.max(), *tells)
     return replace(chart, x=axis, bars=drawn, rules=rules)
 
@@ -126,7 +126,7 @@ def _axis(moment: Moment, *values: Floats) -> Axis:
     if run.problem.law.unit:
         unsettled = high <= 0 or not moment.decision.counts.all()
         return Axis(name, low=0, high=round_up(max(high, unsettled), (1, 1.5, 2, 2.5, 3, 5)))
-    step = round_up(max(high - low, run.problem.law.sigma, 1e-6 * abs(high), 1e-9) / 4)
+    step = round_up(max(high - low, run.problem.law.sigma, 1e-6 * abs(high), 1e-9) / 8)
     return Axis(name, low=step * (math.ceil(low / step) - 1), high=step * (high // step + 1))
 
 

@@ -9,15 +9,17 @@ from tui.language.i18n import tr
 from tui.language.plain import is_ascii
 from tui.render import bars as shapes
 from tui.render.scale import Scale, round_up
-from tui.render.text import Line, Span, colour, merged, say, spread
+from tui.render.text import Line, Span, colour, flow, merged, say, shortened
 from tui.report.charts import Bar, Bars, Curves, Mark, Series
 from tui.report.model import Section
 from tui.report.veil import TRUTH
 
-_LINE = Span("│", "accent")
+
+def _line() -> Span:
+    return Span("!" if is_ascii() else "│", "accent")
 
 
-def _glyphs(touching: bool) -> tuple[str, str]:
+def _glyphs(touching: bool = True) -> tuple[str, str]:
     """The solid and the shaded cell. Bars with no line between them are lowered, to part them."""
     if is_ascii():
         return "#", ":"
@@ -39,14 +41,16 @@ class ArmBars:
     def marks_the_truth(self) -> bool:
         return any(TRUTH in mark.tells for bar in self.chart.bars for mark in bar.marks)
 
-    def legend(self, width: int, touching: bool = True) -> Line:
-        solid, shade = _glyphs(touching)
+    def legend(self, width: int) -> list[Line]:
+        solid, shade = _glyphs()
         entries = {tr("live_legend.posterior"): "▄"} if self.beliefs else {self.chart.solid: solid}
         entries |= {bar.reach.name: shade for bar in self.chart.bars if bar.reach}
         entries |= {mark.name: _symbol(mark).text for bar in self.chart.bars for mark in bar.marks}
-        entries |= {rule.label: _LINE.text for rule in self.chart.rules}
-        parts = [say(f"{symbol} {name}", "dim") for name, symbol in entries.items()]
-        return spread(parts, [], width, gap=2 if width > 44 else 1)
+        entries |= {rule.label: _line().text for rule in self.chart.rules}
+        parts = [
+            [shortened(say(f"{symbol} {name}", "dim"), width)] for name, symbol in entries.items()
+        ]
+        return flow(parts, width, gap=2 if width > 44 else 1)
 
     def lines(self, arm: int, width: int, thickness: int, faint: bool) -> list[Line]:
         """The last of several lines is left empty, but for the line that crosses all the bars."""
@@ -78,7 +82,7 @@ class ArmBars:
 
     def _marked(self, text: str, role: str, marks: Sequence[Mark]) -> Line:
         cells = [Span(char, role) for char in text]
-        placed = [(rule.value, _LINE) for rule in self.chart.rules]
+        placed = [(rule.value, _line()) for rule in self.chart.rules]
         for value, symbol in (*placed, *((mark.value, _symbol(mark)) for mark in marks)):
             if self.scale.holds(value):
                 cells[self.scale.cell(value, len(cells))] = symbol

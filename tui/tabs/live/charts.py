@@ -62,7 +62,7 @@ def bounds(moment: Moment) -> list[Chart]:
         trace, time, levels = moment.linear_trace, _time(moment), []
         best = trace.true_means.max(axis=1)
         references = [Series(tr("live_legend.best_now"), trace.t, best, tells=(TRUTH, "mu"))]
-    heights = _without_early_peaks(trace.t, trace.scores[:, arms], time)
+    heights, y = _without_early_peaks(trace.t, trace.scores[:, arms], time)
     series = [
         Series(moment.name(arm), trace.t, column, arm, row=arm)
         for arm, column in zip(arms, heights.T, strict=True)
@@ -73,7 +73,7 @@ def bounds(moment: Moment) -> list[Chart]:
         "bounds",
         _title("bounds", moment),
         time,
-        y=Axis(tr("live_column.ucb")),
+        y=y,
         series=[*series, *references],
         levels=levels,
         note=note,
@@ -82,15 +82,15 @@ def bounds(moment: Moment) -> list[Chart]:
     return [chart]
 
 
-def _without_early_peaks(t: Ints, heights: Floats, time: Axis) -> Floats:
-    """The first bounds are so high that they would flatten the rest, so they enter from above."""
-    assert time.high
-    later = heights[(t >= time.high / 100) & (t > heights.shape[1])]
-    later = later[np.isfinite(later)]
-    if not later.size:
-        return heights
-    top = later.max() + (later.max() - later.min()) / 2
-    return np.where(heights > top, np.nan, heights)
+def _without_early_peaks(t: Ints, heights: Floats, time: Axis) -> tuple[Floats, Axis]:
+    """The first bounds are so high that they would flatten the rest. The axis says where it ends."""
+    assert time.high and time.low is not None
+    known = np.isfinite(heights)
+    later = heights[known & (t >= time.high / 100)[:, None]]
+    top = later.max() + np.ptp(later) / 4 if later.size else np.inf
+    if not (heights[known & (t >= time.low)[:, None]] > top).any():
+        return heights, Axis(tr("live_column.ucb"))
+    return np.where(heights > top, np.nan, heights), Axis(tr("live_axis.up_to", top=f"{top:.3g}"))
 
 
 def true_means(moment: Moment) -> list[Chart]:

@@ -31,7 +31,7 @@ def sections(runs: LiveRuns) -> list[Section]:
         said += notes.against_alone(main, alone)
     first = replace(
         _section(main, parts_at),
-        notes=[*said, *problem_notes(main.setup)],
+        notes=[*said, *(Said("data", note) for note in problem_notes(main.setup))],
         charts=_charts(main, pinned, alone),
         figures=records.quotable(main, pinned, alone, parts_at),
     )
@@ -69,8 +69,9 @@ def _facts(moment: Moment) -> list[str]:
         totals = [reward, Said("total", regret, TRUTH, "regret")]
     policy = Said("policy", moment.policy, POLICY)
     ties = ties_fact(setup)
-    problem = [Telling(fact, POLICY) if fact == ties else fact for fact in problem_facts(setup)]
-    return [Said("t", f"t = {run.t:,}"), *totals, policy, *moment.luck, *problem]
+    problem, *more = (fact for fact in problem_facts(setup) if fact != ties)
+    first = [Said("t", f"t = {run.t:,}"), *totals, policy, *moment.luck, problem]
+    return [*first, Telling(ties, POLICY), *more]
 
 
 def _notes(moment: Moment) -> list[Said]:

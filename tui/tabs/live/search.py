@@ -27,22 +27,18 @@ def event(runs: LiveRuns, veil: Veil) -> Search:
     return run.t, tr("event.none", until=f"{until:,}")
 
 
-def parting_is_news(runs: LiveRuns, shown: bool) -> bool:
-    """Whether to go to where the runs part. The way back to it would undo pulls made by hand."""
+def can_look_for_parting(runs: LiveRuns) -> bool:
+    """Not if the way back to it would undo pulls made by hand."""
     if not runs.pinned or runs.start.policy == runs.start.compare:
         return False
-    if runs.parted():
-        return not shown and not runs.main.by_hand and not runs.pinned.by_hand
-    return runs.main.decision().arm == runs.pinned.decision().arm
+    return not (runs.parted() and (runs.main.by_hand or runs.pinned.by_hand))
 
 
 def parting(runs: LiveRuns) -> Search:
     assert runs.pinned
-    origin, until, pull = runs.main.t, _horizon(runs), runs.parted()
-    if pull is None:
-        for pull in differences.search(runs.main, runs.pinned, until):
-            if pull is None:
-                yield runs.main.t / until
-    if pull is None:
-        return origin, tr("event.together", until=f"{until:,}")
-    return pull - 1, ""
+    origin, until = runs.main.t, _horizon(runs)
+    for pull in differences.search(runs.main, runs.pinned, until):
+        if pull:
+            return pull - 1, tr("event.parting")
+        yield runs.main.t / until
+    return origin, tr("event.together", until=f"{until:,}")

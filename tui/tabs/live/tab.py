@@ -65,7 +65,8 @@ class LiveTab(Tab):
         )
         others = [r for r in self._kept if r is not self.runs and r.main.t <= _LONGEST_KEPT]
         self._kept = [self.runs, *others[:_RUNS_KEPT]]
-        self.predicting, self.first_row, self._parting_shown = setup.predict, 0, False
+        self.predicting, self.first_row = setup.predict, 0
+        self._parting_at: int | None = None
         self.cursor: int | None = None
         self.go(setup.at)
 
@@ -128,9 +129,10 @@ class LiveTab(Tab):
     def _searching(self) -> Iterator[float]:
         """Beside a pinned run, the first thing to find is the pull at which the two part."""
         yield from self._reaching()
-        if search.parting_is_news(self.runs, self._parting_shown):
-            self._parting_shown = True
+        seen = self._parting_at is not None and self.target >= self._parting_at
+        if search.can_look_for_parting(self.runs) and not seen:
             self.target, news = yield from search.parting(self.runs)
+            self._parting_at = self.target
         else:
             self.target, news = yield from search.event(self.runs, self.veil(self.desk.veil))
         self.desk.tell(news)
@@ -259,7 +261,7 @@ class LiveTab(Tab):
 
     def charts(self, veil: Veil) -> Sequence[Chart]:
         try:
-            return view.pictures(self.now(), self.veil(veil))
+            return view.pictures(self.now(), self.veil(veil), self.cursor)
         except PolicyError:
             return []
 

@@ -9,7 +9,7 @@ from tui.language.errors import describe
 from tui.language.i18n import tr
 from tui.render.panes import Pane, allocate
 from tui.render.text import Line, Span, fit, say, scrolled, spread, tall, width_of, wrap
-from tui.report.charts import Chart
+from tui.report.charts import Chart, Curves
 from tui.report.model import Section
 from tui.report.veil import Veil, conceal
 from tui.tabs.live.arms import Arms
@@ -32,12 +32,19 @@ def least_height(runs: LiveRuns, veil: Veil) -> int:
     return 7 + min(2 * rows, 12) if runs.pinned else 6 + min(rows, 12)
 
 
-def pictures(sections: Sequence[Section], veil: Veil) -> list[Chart]:
+def pictures(sections: Sequence[Section], veil: Veil, cursor: int | None) -> list[Chart]:
     """The bars stand beside the table already, so they are a picture only when a scene asks."""
     charts = [chart for section in sections for chart in conceal(section, veil).charts]
     if veil.pictures is None:
-        return [chart for chart in charts if chart.id not in ("bars", "averages")]
-    return charts
+        charts = [chart for chart in charts if chart.id not in ("bars", "averages")]
+    return [_choosing(chart, cursor) for chart in charts]
+
+
+def _choosing(chart: Chart, arm: int | None) -> Chart:
+    """The curve of the arm under the cursor stands out."""
+    if arm is None or not isinstance(chart, Curves):
+        return chart
+    return replace(chart, series=[replace(one, chosen=one.row == arm) for one in chart.series])
 
 
 def draw(tab: "LiveTab", view: View) -> list[Line]:
@@ -49,10 +56,10 @@ def draw(tab: "LiveTab", view: View) -> list[Line]:
         return [status, [], *wrap(describe(error), width, "warn")][: view.height]
     # The bars and the rule have panes of their own, so the panes are chosen here.
     sections = [conceal(section, replace(veil, panes=None, pictures=None)) for section in whole]
-    arms, charts = Arms(sections, veil, width, tab.cursor), pictures(whole, veil)
+    arms, charts = Arms(sections, veil, width, tab.cursor), pictures(whole, veil, tab.cursor)
     notes = sections[0].notes if veil.shows("notes") else []
     words = Words([*_to_the_room(tab), *notes], width, comparing=len(sections) > 1)
-    top, margin = _top(tab, sections, veil, width, 0 if arms.may_scroll else arms.margin)
+    top, margin = _top(tab, sections, veil, width, arms.margin)
 
     for_table = view.height - len(top) - words.least
     panes = {"top": Pane(len(top), priority=4), "words": Pane(words.least, words.wish, priority=2)}
@@ -73,7 +80,10 @@ def draw(tab: "LiveTab", view: View) -> list[Line]:
         lines += table
     room = view.height - len(lines)
     if not sizes["picture"]:
-        return lines + words.lines(room)
+        lines += words.lines(room)
+        if charts and len(lines) < view.height:
+            lines = [*tall(lines, view.height - 1), fit([say(tr("live.no_room"), "dim")], width)]
+        return lines
     lines += tall(words.lines(sizes["words"]), sizes["words"])
     return lines + tab.gallery.draw(charts, width, view.height - len(lines))
 

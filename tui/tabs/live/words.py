@@ -8,10 +8,10 @@ from tui.render.text import Line, clipped, wrap
 from tui.report.model import Section
 from tui.tabs.live.moment import kind_of
 
-_ESSENTIAL = ("prompt", "verdict", "parting", "reason", "score", "hand", "end", "next")
-_BY_IMPORTANCE = (*_ESSENTIAL, "parted", "", "remark", "last")
+_ESSENTIAL = ("prompt", "verdict", "parting", "reason", "score", "hand", "end", "next", "data")
+_BY_IMPORTANCE = (*_ESSENTIAL, "parted", "remark", "last")
 _ROLES = {"prompt": "accent", "verdict": "title", "parting": "accent", "score": "accent"}
-_ROLES |= {"remark": "warn", "": "dim"}
+_ROLES |= {"remark": "warn", "data": "dim"}
 
 
 def rules(section: Section) -> list[str]:
@@ -31,12 +31,12 @@ class Words:
             for text in (texts if kind in ("reason", "remark") else [sentences(texts)])
         ]
         # Two tables leave so little room that the picture of both runs comes before one's reason.
-        essential = set(_ESSENTIAL) - {"next"} if comparing else set(_ESSENTIAL)
+        essential = set(_ESSENTIAL) - {"next", "data"} if comparing else set(_ESSENTIAL)
         needed = sum(len(self._wrapped(*p)) for p in self._paragraphs if p[0] in essential)
-        about = sum(len(self._wrapped(*p)) for p in self._paragraphs if not p[0])
+        about = sum(len(self._wrapped(*p)) for p in self._paragraphs if p[0] == "data")
         # These stay the same from pull to pull, so that the picture below holds still.
-        self.least = max(needed, 2) if "next" in kinds & essential else needed
-        self.wish = max(needed, 3) + about if kinds - {"rule", "prompt"} else needed
+        self.least = max(needed, 2 + about) if "next" in kinds & essential else needed
+        self.wish = max(needed, 3 + about) if kinds - {"rule", "prompt"} else needed
 
     def lines(self, height: int) -> list[Line]:
         kept: dict[int, list[Line]] = {}

@@ -28,6 +28,7 @@ class Arms:
         self._bars = bars.beside(sections) if veil.shows("bars") else [None] * self.runs
         self._grids = [self._grid(s, drawn) for s, drawn in zip(sections, self._bars, strict=True)]
         self._left = _LEAD + max(grid.width for grid in self._grids) + 1
+        self._lines_around = len(self.lines(range(0), 1, [])[0])
 
     @property
     def margin(self) -> int:
@@ -50,32 +51,29 @@ class Arms:
         return tables.arrange(columns, room - _LEAST_BARS)
 
     def height(self, rows: int | None = None) -> int:
-        return len(self._frame_lines()) + self.runs * (len(self.shown) if rows is None else rows)
+        return self._lines_around + self.runs * (len(self.shown) if rows is None else rows)
 
     def rows_in(self, height: int) -> int:
-        return min(len(self.shown), (height - self.height(0)) // self.runs)
-
-    def _frame_lines(self) -> list[Line]:
-        return [line for run in range(self.runs) for line in (*self._above(run), *self._below(run))]
+        return min(len(self.shown), (height - self._lines_around) // self.runs)
 
     def lines(self, rows: range, thickness: int, margin: Line) -> tuple[list[Line], dict[int, int]]:
         """The lines, and the arm that each one belongs to."""
         lines: list[Line] = []
         arm_at: dict[int, int] = {}
         for run in range(self.runs):
-            lines += self._above(run)
+            lines += self._above(run, thickness)
             for row in rows:
                 arm_at |= dict.fromkeys(range(len(lines), len(lines) + thickness), self.shown[row])
                 lines += self._row(run, row, thickness)
-            lines += self._below(run, self._left_out(rows) or margin)
+            lines += self._below(run, thickness, self._left_out(rows) or margin)
         return lines, arm_at
 
-    def _above(self, run: int) -> list[Line]:
+    def _above(self, run: int, thickness: int) -> list[Line]:
         """A run's name, where there are two, and its header unless that would repeat the first."""
-        header = self._header(run)
+        header = self._header(run, thickness)
         if self.runs == 1:
             return [header]
-        repeats = run > 0 and text_of(header) == text_of(self._header(0))
+        repeats = run > 0 and text_of(header) == text_of(self._header(0, thickness))
         return [self._heading(run)] if repeats else [self._heading(run), header]
 
     def _heading(self, run: int) -> Line:
@@ -87,15 +85,15 @@ class Arms:
             parts += map(say, rules(section))
         return spread(parts, [], self._width, gap=2)
 
-    def _header(self, run: int) -> Line:
+    def _header(self, run: int, thickness: int) -> Line:
         drawn, names = self._bars[run], self._beside(self._grids[run].header[0])
-        return names + self._legend(drawn)[0] if drawn else names
+        return names + self._legend(drawn, thickness)[0] if drawn else names
 
-    def _legend(self, drawn: bars.ArmBars) -> list[Line]:
+    def _legend(self, drawn: bars.ArmBars, thickness: int) -> list[Line]:
         """Its first line stands above the bars, and any other below their axis."""
-        return drawn.legend(self._width - self._left)
+        return drawn.legend(self._width - self._left, thickness)
 
-    def _below(self, run: int, margin: Sequence[Span] = ()) -> list[Line]:
+    def _below(self, run: int, thickness: int, margin: Line) -> list[Line]:
         """The axis. Two runs share one where their bars are of the same thing."""
         drawn, last = self._bars[run], self._bars[-1]
         if run < self.runs - 1:
@@ -103,13 +101,13 @@ class Arms:
                 return []
             margin = []
         if not drawn:
-            return [list(margin)]
-        axis = fit(list(margin), self._left) + drawn.scale.ruler(self._width - self._left)
-        more = self._legend(drawn)[1:] if self.runs == 1 else []
+            return [margin]
+        axis = fit(margin, self._left) + drawn.scale.ruler(self._width - self._left)
+        more = self._legend(drawn, thickness)[1:] if self.runs == 1 else []
         return [axis, *(self._beside([]) + line for line in more)]
 
     def _left_out(self, rows: range) -> Line:
-        if len(rows) < len(self.shown):
+        if 0 < len(rows) < len(self.shown):
             first, last = self.shown[rows[0]], self.shown[rows[-1]]
             return [say(tr("live.scrolled", first=first, last=last, arms=len(self.shown)), "dim")]
         return next((grid.note for grid in self._grids if grid.note), [])

@@ -19,11 +19,11 @@ def _line() -> Span:
     return Span("!" if is_ascii() else "│", "accent")
 
 
-def _glyphs(touching: bool = True) -> tuple[str, str]:
+def _glyphs(thickness: int) -> tuple[str, str]:
     """The solid and the shaded cell. Bars with no line between them are lowered, to part them."""
     if is_ascii():
         return "#", ":"
-    return ("▆", "⣶") if touching else ("█", "▒")
+    return ("▆", "⣶") if thickness == 1 else ("█", "▒")
 
 
 def _symbol(mark: Mark) -> Span:
@@ -41,8 +41,8 @@ class ArmBars:
     def marks_the_truth(self) -> bool:
         return any(TRUTH in mark.tells for bar in self.chart.bars for mark in bar.marks)
 
-    def legend(self, width: int) -> list[Line]:
-        solid, shade = _glyphs()
+    def legend(self, width: int, thickness: int) -> list[Line]:
+        solid, shade = _glyphs(thickness)
         entries = {tr("live_legend.posterior"): "▄"} if self.beliefs else {self.chart.solid: solid}
         entries |= {bar.reach.name: shade for bar in self.chart.bars if bar.reach}
         entries |= {mark.name: _symbol(mark).text for bar in self.chart.bars for mark in bar.marks}
@@ -56,15 +56,17 @@ class ArmBars:
         """The last of several lines is left empty, but for the line that crosses all the bars."""
         bar = next(bar for bar in self.chart.bars if bar.row == arm)
         role, depth = "faint" if faint else colour(arm), max(1, thickness - 1)
-        texts = [self._bar(bar, width, touching=thickness == 1)] * depth
+        texts = [self._bar(bar, width, thickness)] * depth
         if self.beliefs:
             texts = self._density(next(s for s in self.beliefs if s.row == arm), width, depth)
-        lines = [self._marked(text, role, bar.marks) for text in texts]
+        truths = [mark for mark in bar.marks if TRUTH in mark.tells]
+        lines = [self._marked(text, role, truths) for text in texts[:-1]]
+        lines.append(self._marked(texts[-1], role, bar.marks))
         return lines if thickness == 1 else [*lines, self._marked(" " * width, role, ())]
 
-    def _bar(self, bar: Bar, width: int, touching: bool) -> str:
+    def _bar(self, bar: Bar, width: int, thickness: int) -> str:
         """From the low end of the axis, so that the highest bar is the longest at any sign."""
-        solid, shade = _glyphs(touching)
+        solid, shade = _glyphs(thickness)
         text = solid * self._cells(bar.value, width)
         if bar.reach:
             text = text.ljust(self._cells(bar.reach.value, width), shade)

@@ -35,6 +35,13 @@ def _title(key: str, moment: Moment) -> str:
     return Telling(full, POLICY, instead=what)
 
 
+def _title_of_runs(key: str, runs: Sequence[Named]) -> str:
+    (_, main), *others = runs
+    if not others:
+        return _title(key, main)
+    return tr("live_chart.of_runs", what=tr(f"live_chart.{key}"), seed=_seed(main))
+
+
 def _few_arms(moment: Moment, merit: Floats, key: str) -> tuple[list[int], str]:
     """The arms to draw, and a note if that is not all of them."""
     if len(moment.arms) <= MOST_CURVES:
@@ -83,7 +90,7 @@ def bounds(moment: Moment) -> list[Chart]:
 
 
 def _without_early_peaks(t: Ints, heights: Floats, time: Axis) -> tuple[Floats, Axis]:
-    """The first bounds are so high that they would flatten the rest. The axis says where it ends."""
+    """The first bounds would flatten the rest. The axis' name says where they are cut off."""
     assert time.high and time.low is not None
     known = np.isfinite(heights)
     later = heights[known & (t >= time.high / 100)[:, None]]
@@ -120,9 +127,8 @@ def regret(runs: Sequence[Named]) -> Chart:
         series.append(Series(name, t, regrets, index, last=last, tells=_tells(index)))
     most = max(moment.run.regret for _, moment in runs)
     y = Axis(tr("live_axis.regret"), low=0, high=round_up(max(most, 1), (1, 1.5, 2, 3, 5, 8)))
-    main = runs[0][1]
-    title = tr("live_chart.regret", seed=_seed(main))
-    return Curves("regret", title, _time(main), y=y, series=series, tells=(TRUTH, "regret"))
+    title, time = _title_of_runs("regret", runs), _time(runs[0][1])
+    return Curves("regret", title, time, y=y, series=series, tells=(TRUTH, "regret"))
 
 
 def reward(runs: Sequence[Named]) -> Chart:
@@ -142,7 +148,7 @@ def reward(runs: Sequence[Named]) -> Chart:
             _best_mean(main),
             Rule(even, tr("live_legend.even", mu=f"{even:.3g}"), tells=(TRUTH,)),
         ]
-    title, y = tr("live_chart.reward", seed=_seed(main)), Axis(tr("live_axis.reward"))
+    title, y = _title_of_runs("reward", runs), Axis(tr("live_axis.reward"))
     return Curves("reward", title, time, y=y, series=series, levels=levels, tells=("reward",))
 
 

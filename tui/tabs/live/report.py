@@ -25,6 +25,8 @@ def sections(runs: LiveRuns) -> list[Section]:
     alone = Moment(runs.start, runs.alone) if runs.alone else None
     parts_at = _parting(runs, main, pinned)
     said = _notes(main)
+    if parts_at == main.decision.t:  # Both runs' reasons take the place of the one.
+        said = [note for note in said if note.kind != "next"]
     if pinned:
         said += notes.parting(main, pinned, parts_at)
     if alone and alone.run.t == main.run.t:
@@ -81,19 +83,25 @@ def _notes(moment: Moment) -> list[Said]:
 
 def _charts(main: Moment, pinned: Moment | None, alone: Moment | None) -> list[Chart]:
     """The most telling comes first."""
-    name = (
-        tr("live_legend.by_hand")
-        if alone
-        else Telling(main.policy, POLICY, instead=tr("live_legend.you"))
-    )
+    named = _named(main, pinned, alone)
+    own, regret = [*charts.true_means(main), *charts.bounds(main)], charts.regret(named)
+    first = [regret, *own] if pinned else [*own, regret]
+    return [*first, charts.pulls(main), charts.reward(named), *_bar_charts(main)]
+
+
+def _named(main: Moment, pinned: Moment | None, alone: Moment | None) -> list[charts.Named]:
+    """The runs, with names that tell them apart in one chart."""
+    name = tr("live_legend.this_run")
+    if alone:
+        name = tr("live_legend.by_hand")
+    elif pinned:
+        name = Telling(main.policy, POLICY, instead=name)
     named = [(name, main)]
     if pinned:
         named.append((pinned.policy, pinned))
     if alone:
         named.append((tr("live_legend.alone", policy=alone.policy), alone))
-    own, regret = [*charts.true_means(main), *charts.bounds(main)], charts.regret(named)
-    first = [regret, *own] if pinned else [*own, regret]
-    return [*first, charts.pulls(main), charts.reward(named), *_bar_charts(main)]
+    return named
 
 
 def _bar_charts(moment: Moment) -> list[Chart]:
@@ -106,7 +114,7 @@ def on_paper(section: Section, predicting: bool) -> Section:
     return conceal(section, Veil().hiding(CHOICE)) if predicting else section
 
 
-def at_times(setup: Live, times: Sequence[int], hide_truth: bool = False) -> list[Section]:
+def at_times(setup: Live, times: Sequence[int]) -> list[Section]:
     """The sections at each t, and then those just before two runs part.
 
     The pictures of the run so far are given once, at the latest t.
@@ -120,7 +128,6 @@ def at_times(setup: Live, times: Sequence[int], hide_truth: bool = False) -> lis
     for t in sorted({*times, *before_parting}, reverse=True):  # Going back keeps pulls by hand.
         runs.go(t)
         found[t] = [on_paper(section, setup.predict) for section in sections(runs)]
-        found[t] = without_truth(found[t], hide_truth)
         if t < max(times):
             found[t] = [_with_bars_only(section) for section in found[t]]
     asked = [section for t in times for section in found[t]]

@@ -23,11 +23,10 @@ class Words:
     def __init__(self, notes: Sequence[str], width: int, comparing: bool) -> None:
         self._width = width
         kinds = set(map(kind_of, notes))
-        left_out = {"rule", "next", "last"} if "reason" in kinds else {"rule"}
         self._paragraphs = [
             (kind, text)
             for kind, texts in groupby(notes, kind_of)
-            if kind not in left_out
+            if kind != "rule"
             for text in (texts if kind in ("reason", "remark") else [sentences(texts)])
         ]
         # Two tables leave so little room that the picture of both runs comes before one's reason.

@@ -39,7 +39,6 @@ def launch(report: str | None, flags: dict[str, Any]) -> int:
 
 
 def open_session(flags: dict[str, Any]) -> "Session":
-    from tui.lessons.presenter import Presenter
     from tui.session import state
     from tui.session.session import Session
 
@@ -51,12 +50,8 @@ def open_session(flags: dict[str, Any]) -> "Session":
     settings = replace(flag_rules.apply(saved.settings, flags, [tab]), tab=tab)
     i18n.use(settings.lang)
     plain.use_ascii(settings.ascii)
-    presenter = saved.presenter
-    if "lesson" in flags:
-        presenter = Presenter.open(flags["lesson"], resumed=presenter)
-    session = Session(settings, presenter)
-    if "lesson" in flags and presenter.scene is None:
-        session.act("next_scene")
+    session = Session(settings, saved.presenter)
+    session.presenting.open(flags.get("lesson"), flags.get("scene"), saved.restage)
     session.message = saved.warning
     return session
 

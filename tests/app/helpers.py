@@ -19,8 +19,10 @@ def start(flags=""):
 
 def settle(session):
     """Finish the visible tab's work, without the thread."""
-    while session.live.busy:
-        session.live.work()
+    while session.busy:
+        session.tick()
+    if session.presenting.on_slide:
+        return
     while session.tab is not session.live and not session.tab.status().done:
         session.jobs.step()
 

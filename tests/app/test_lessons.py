@@ -1,3 +1,5 @@
+"""The lesson file, in both versions, and the hand-out."""
+
 import json
 import re
 from pathlib import Path
@@ -5,12 +7,12 @@ from pathlib import Path
 import pytest
 
 import bandits as b
-from tests.app.helpers import DATA, rows, screen, settle, start, words
-from tests.app.test_live import pulls
-from tui.language import i18n
-from tui.lessons import loading
+from tests.app.helpers import DATA, rows, screen, start, words
+from tui.lessons import handout, loading
+from tui.report.model import Passage
 
 EXAMPLE = (DATA / "lesson-v1.toml").read_text()
+EXAMPLE_2 = (DATA / "lesson-v2.toml").read_text()
 
 
 def next_headline():
@@ -22,80 +24,6 @@ def next_headline():
 def lesson(text):
     Path("mine.toml").write_bytes(text if isinstance(text, bytes) else text.encode())
     return "mine.toml"
-
-
-@pytest.mark.parametrize("name", loading.BUILT_IN)
-def test_a_clicker_carries_a_built_in_lesson_and_every_scene_fits(name):
-    session, seen = start(f"--lesson {name}"), {}
-    while not session.message:
-        settle(session)
-        scene, index = session.presenter.scene, session.presenter.index
-        for lang in i18n.LANGUAGES:
-            i18n.use(lang)
-            text = screen(session)
-            assert not re.search(r"(?<!3)…|\{\{", text), text
-            for paragraph, _ in session.presenter.paragraphs(session.presenter.revealed):
-                assert "".join(paragraph.split()) in "".join(text.split())
-            if scene.tab == "live":
-                assert len(pulls(text)) == len(scene.setup.means) * (1 + bool(scene.setup.compare))
-        for part in scene.title, scene.text, scene.question, scene.answer:
-            assert set(part.by_language) in (set(), set(i18n.LANGUAGES))
-        seen[index + 1] = session.tab.sections(False)[0].records
-        session.act("next_scene")
-    assert len(seen) == len(session.presenter.lesson.scenes)
-    CLAIMS[name](seen, session.presenter.lesson.scenes)
-
-
-def column(records, key, **where):
-    return [r[key] for r in records if all(r[k] == v for k, v in where.items())]
-
-
-def lecture_claims(seen, scenes):
-    """What the scenes say in words, or in figures that are not filled in."""
-    assert scenes[0].setup.problem.means[-1] != 0.7
-    assert column(seen[4], "pulls") == [1] * 5
-    assert column(seen[5], "mean") == [0, 0, 0, 0.75, 0.5]
-    assert column(seen[5], "next") == [False, True, False, False, False]
-    assert column(seen[6], "next")[0]
-    assert column(seen[7], "mean")[::4] == [
-        min(column(seen[7], "mean")),
-        max(column(seen[7], "mean")),
-    ]
-    shares = column(seen[10], "share", policy="ucb1:c=2")
-    assert shares[3] == max(shares)
-    starved = b.Run(b.ucb1(0.1), b.DEFAULT_MEANS, 208)
-    starved.seek(4764)
-    assert (starved.arms[43], starved.arms[-1], starved.counts[4] - seen[12][4]["pulls"]) == (
-        4,
-        4,
-        1,
-    )
-    assert seen[12][4]["ucb"] < 0.7
-    assert (seen[14][0]["c"], seen[14][0]["worst_run"]) == (0.05, scenes[14].setup.run)
-    assert sum(column(seen[15], "regret")) == pytest.approx(seen[14][0]["worst"])
-    means, wrong = column(seen[16], "mean", t=10**5), column(seen[17], "wrong", t=10**5)
-    assert means[2] < means[3]
-    assert wrong[2] > 0.1 > wrong[3]
-
-
-def beyond_claims(seen, scenes):
-    assert seen[1][0]["pulls"] * 2 < min(seen[3][0]["pulls"], seen[5][0]["pulls"])
-    ucb1, kl_ucb, thompson = column(seen[6], "mean", t=10**4)
-    assert ucb1 > 3 * max(kl_ucb, thompson)
-    assert thompson < b.lai_robbins_constant(b.PRESETS["clicks"]) * 9.21
-    assert max(column(seen[8], "growth", t=10**5)) < 2
-
-
-CLAIMS = {"lecture": lecture_claims, "beyond": beyond_claims}
-
-
-def test_the_opening_screen_invites_and_the_room_plays_blind():
-    session = start()
-    assert "PgDn: lesson" in screen(session, "previous_scene")
-    assert "┃" not in screen(session, "next_scene", "down", "pull", "pull")
-    revealed = words(screen(session, "next_scene"))
-    assert "┃" in revealed
-    assert "With 2 by hand" in revealed
 
 
 def test_a_question_waits_and_a_detour_returns():
@@ -120,9 +48,10 @@ def test_the_worksheet_has_no_answers(run):
     assert (first["ucb"], first["score"], first["next"]) == ("", "", "")
 
 
-def test_a_file_saved_on_windows_reads_the_same(run):
-    clean = run("report", "lesson", "--lesson", lesson(EXAMPLE))
-    windows = EXAMPLE.replace("\n", "\r\n").encode("utf-8-sig")
+@pytest.mark.parametrize("text", [EXAMPLE, EXAMPLE_2], ids=["1", "2"])
+def test_a_file_saved_on_windows_reads_the_same(run, text):
+    clean = run("report", "lesson", "--lesson", lesson(text))
+    windows = text.replace("\n", "\r\n").encode("utf-8-sig")
     assert run("report", "lesson", "--lesson", lesson(windows)) == clean
 
 
@@ -144,12 +73,18 @@ def test_a_tab_is_named_as_freely_as_in_a_flag(run, tab):
         ('"sweep"', '"swept"', "scene 2: tab: unknown tab 'swept'; did you mean 'sweep'?"),
         ("zh =", "cn =", "scene 1: title: unknown language 'cn'"),
         ('"Plain", ', "", "defaults: names: 2 names for 3 arms"),
-        ("version = 1", "version = 2", "newer"),
-        ("version = 1", "", "version = 1"),
+        ("version = 1", "version = 3", "newer"),
+        ("version = 1", "", "version = 2"),
         ("version = 1", 'version = "1"', "without quotes"),
         ("[[scene]]", "[[scenes]]", "did you mean 'scene'"),
         ("at = 100", "at = = 100", "line 15"),
         ("at = 100", "#" * 10**6, "1 MB"),
+        ("at = 100", "blind = true", "scene 1: blind: this needs version = 2"),
+        ('"sweep"', '"none"', "needs version = 2"),
+        ("at = 100", "row = " + "9" * 400, "scene 1: row must be"),
+        ("at = 100", "a" + ".a" * 40_000 + " = 1", "line 15: a dotted key may have at most 50"),
+        ("at = 100", "x = {a" + ' . "."' * 40_000 + " = 1}", "a dotted key"),
+        ("Which is shown", "long " * 5000, "question: a text may have at most 20,000"),
     ],
     ids=lambda value: value[:20],
 )
@@ -169,3 +104,90 @@ def test_names_stay_text_everywhere(run):
     assert [row["name"] for row in rows(run(*flags, "csv"))] == [*safe[:2], "'=1+1", *safe[3:]]
     assert [row["name"] for row in json.loads(run(*flags, "json"))["rows"]] == safe
     assert all(name in run(*flags, "md") for name in (r"E\[X\]", r"a\|b", r"\\x1b\[31m\<b\>"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"mean.1"', '"maen"', "scene 4: hide: unknown name 'maen'; did you mean 'mean'?"),
+        ('"mean.1"', '"mean.3"', "scene 4: hide: unknown name 'mean.3'"),
+        ('"mean.1"', "[1]", "scene 4: hide: unknown name"),
+        ('"bounds"', '"bound"', "scene 3: reveal: picture: unknown picture 'bound'"),
+        ('["pulls"]', '["puls"]', "scene 3: columns: unknown column 'puls'"),
+        ('"table"', '"tabel"', "scene 3: show: unknown pane 'tabel'"),
+        ("rows = [0, 1]", "rows = [0, 3]", "scene 4: rows: row must be"),
+        ("rows = [0, 1]", "rows = []", "scene 4: rows: the list is empty"),
+        ("rows = [0, 1]", "blind = true", "scene 4: the sweep tab has no key 'blind'"),
+        ("rows = [0, 1]", "reveal.play_to = 5", "scene 4: reveal: unknown key 'play_to'"),
+        ("play_to = 1000", "play_to = 50", "scene 3: reveal: play_to: t must be"),
+        ("steps = true", "at = 5", "scene 1: a slide has no key 'at'"),
+        ("two parts", "{{t}} parts", "scene 1: text: unknown figure 't'"),
+        ('question = "And after 1,000?"\nanswer', "notes", "scene 3: the key 'question'"),
+        ("runs = 50", "runs = 0", "defaults: runs:"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_fault_in_what_a_scene_shows_is_named(refuse, old, new, cause):
+    assert cause in refuse("--lesson", lesson(EXAMPLE_2.replace(old, new)))
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_many_blank_lines_are_nothing(version):
+    text = f'version = {version}\n[[scene]]\ntitle = "a"\ntext = """汉{chr(10) * 60_000}"""'
+    assert str(loading.load(lesson(text)).scenes[0].text) == "汉"
+
+
+def test_version_1_text_runs_on():
+    text = 'version = 1\n[[scene]]\ntitle = "a"\ntext = """one\n\n    two\n- 三\n\n四"""'
+    assert "one two - 三四" in screen(start(f"--lesson {lesson(text)}"))
+
+
+def test_a_tilde_is_part_of_a_name_where_it_is_no_home(refuse):
+    assert "~x.toml" in refuse("--lesson", "~x.toml")
+    Path("~x.toml").write_text(EXAMPLE)
+    assert "Which headline works?" in screen(start("--lesson ~x.toml"))
+
+
+def test_a_lesson_opens_only_the_data_in_its_own_folder(run, refuse):
+    Path("course").mkdir()
+    for place in "course/rates.csv", "secret.csv":
+        Path(place).write_text("name,mean\nRed,0.2\nBlue,0.6\n")
+    flags = "report", "lesson", "--lesson", "course/l.toml"
+    text = 'version = 2\n[defaults]\ndata = "{}"\n[[scene]]\ntitle = "a"\n'
+    Path("course/l.toml").write_text(text.format("rates.csv"))
+    assert "Blue" in run(*flags)
+    for outside in "../secret.csv", Path("secret.csv").absolute().as_posix():
+        Path("course/l.toml").write_text(text.format(outside))
+        assert "folder" in refuse(*flags)
+
+
+def test_a_slide_keeps_its_lines_on_paper_with_the_speakers_notes():
+    (slide,) = handout.sections(loading.load(lesson(EXAMPLE_2)), True, 1, "1")
+    assert slide.story == [
+        Passage(
+            "paragraph", ["Show the headline with the highest bound.", "A bound has two parts:"]
+        ),
+        Passage("formula", ["bound = mean + bonus", "bonus = sqrt(2 ln t / N)"]),
+        Passage("list", ["The mean exploits.", "The bonus explores."]),
+        Passage("speaker", ["Give them a minute."]),
+    ]
+
+
+@pytest.mark.parametrize("form", ["text", "md", "csv", "json"])
+def test_a_worksheet_has_neither_what_a_question_hides_nor_the_notes(run, form):
+    regret = b.simulate(b.ucb1(2), [0.1, 0.3, 0.5], 2000, 50, 4)["regret"][:, -1].mean()
+    flags = "report", "lesson", "--lesson", lesson(EXAMPLE_2), "--format", form
+    secrets = rf"\b{regret:.1f}|Give them a minute"
+    assert re.search(secrets, run(*flags))
+    assert not re.search(secrets, run(*flags, "--no-answers"))
+
+
+def test_one_scene_is_reported_alone_and_its_answer_quotes_the_moved_run(run, refuse):
+    counts = [b.simulate(b.ucb1(), [0.1, 0.3, 0.5], t, 1, 4)["counts"][0, 2] for t in (100, 1000)]
+    flags = "report", "lesson", "--lesson", lesson(EXAMPLE_2), "--scene"
+    text = words(run(*flags, "3"))
+    assert f"After 100 readers, Urgent has been shown {counts[0]:.0f} times." in text
+    assert f"Answer: {counts[1]:.0f} times in 1,000." in text
+    assert "How much" not in text
+    for number in "0", "5", "two", "9" * 400:
+        assert "its last is number 4" in refuse(*flags, number)

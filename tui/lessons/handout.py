@@ -1,44 +1,94 @@
-"""A lesson on paper: each scene's text, with its table."""
+"""A lesson on paper: each scene's text, with its tables and pictures."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from tui.language.i18n import tr
-from tui.lessons.model import Lesson, Scene
-from tui.report.model import Section
-from tui.settings.study import Study
+from tui.lessons.model import Lesson, Scene, Staging, TabScene
+from tui.lessons.quoting import Values
+from tui.lessons.words import Piece
+from tui.report.model import Passage, Section
+from tui.report.veil import TRUTH, conceal
 from tui.tabs.listing import TABS
 from tui.tabs.live.settings import Live
+from tui.tabs.shared.experiment_tab import ExperimentTab
 from tui.work.compute import compute
 from tui.work.experiments import Results
 
 
-def sections(lesson: Lesson, answers: bool, jobs: int) -> list[Section]:
-    """Without `answers`, each question's table hides what the screen would before the reveal."""
-    setups = [scene.setup for scene in lesson.scenes]
+def sections(lesson: Lesson, answers: bool, jobs: int, scene: str | None = None) -> list[Section]:
+    """The lecturer's hand-out or, without `answers`, a worksheet. `scene` chooses one alone."""
+    indices = range(len(lesson.scenes)) if scene is None else [lesson.index_of(scene)]
+    chosen = {index + 1: lesson.scenes[index] for index in indices}
+    setups = [one.setup for one in chosen.values() if isinstance(one, TabScene)]
     results = compute([spec for setup in setups for spec in setup.specs], jobs)
-    found: list[Section] = []
-    for number, scene in enumerate(lesson.scenes, 1):
-        parts = _tables(scene, results, revealed=answers and bool(scene.question))
-        figures = parts[0].figures
-        story = [scene.text.filled(figures)] * bool(scene.text)
-        if scene.question:
-            story.append(tr("lesson.question", text=scene.question.filled(figures)))
-        if scene.answer and answers:
-            story.append(tr("lesson.answer", text=scene.answer.filled(figures)))
-        title = f"{number}. {scene.title.filled(figures)}"
-        for index, part in enumerate(parts):
-            records = [{"scene": number, **record} for record in part.records]
-            part = replace(part, title=title, story=story * (not index), records=records)
-            withheld = scene.question and not answers and not isinstance(scene.setup, Live)
-            found.append(replace(part, notes=()) if withheld else part)
-    return found
+    return [
+        part for number, one in chosen.items() for part in _scene(number, one, results, answers)
+    ]
 
 
-def _tables(scene: Scene, results: Results, revealed: bool) -> list[Section]:
-    setup, hide_truth = scene.setup, scene.hide_truth and not revealed
-    if revealed and isinstance(setup, Live):
-        setup = replace(setup, predict=False)
-    found = TABS[scene.tab].report(setup, results, hide_truth)
-    if hide_truth and isinstance(setup, Study):
-        return [Section(found[0].report, [tr("fact.hidden")], figures=found[0].figures)]
-    return found
+def _scene(number: int, scene: Scene, results: Results, answers: bool) -> list[Section]:
+    parts: list[Section] = [Section("slide")]
+    asked: Values = {}
+    answered: Values = {}
+    if isinstance(scene, TabScene):
+        staging = scene.staging(revealed=answers)
+        whole = _report(scene, staging, results)
+        parts = [_shown(part, scene, staging, answers) for part in whole]
+        asked = answered = whole[0].figures
+        if staging.play_to != scene.asked.play_to:
+            asked = _report(scene, scene.asked, results)[0].figures
+    story = _passages(scene.text.pieces(asked))
+    story += _passages(_labelled("question", scene.question.pieces(asked)))
+    if answers:
+        story += _passages(_labelled("answer", scene.answer.pieces(answered)))
+    if answers and scene.notes:
+        story.append(Passage("speaker", [piece.text for piece in scene.notes.pieces(answered)]))
+    title = f"{number}. {scene.title.filled(asked)}"
+    return [
+        replace(
+            part,
+            title=title,
+            story=story if part is parts[0] else (),
+            records=[{"scene": number, **record} for record in part.records],
+        )
+        for part in parts
+    ]
+
+
+def _report(scene: TabScene, staging: Staging, results: Results) -> list[Section]:
+    tab = TABS[scene.tab]
+    if issubclass(tab, ExperimentTab):
+        return tab.report(staging.final, results, row=scene.row)
+    return tab.report(staging.final, results)
+
+
+def _shown(part: Section, scene: TabScene, staging: Staging, answers: bool) -> Section:
+    """A worksheet has what the screen has. The lecturer also gets the numbers behind a picture."""
+    veil = staging.veil.hiding(TRUTH) if staging.hide_truth else staging.veil
+    if answers and veil.panes is not None:
+        veil = replace(veil, panes=(*veil.panes, "facts", "table"))
+    if scene.question and not answers and not isinstance(scene.setup, Live):
+        part = replace(part, notes=())  # An experiment's observations might answer the question.
+    part = conceal(part, veil)
+    if veil.pictures is None and part.charts:
+        return replace(part, charts=[part.charts[staging.picture % len(part.charts)]])
+    return part
+
+
+def _labelled(label: str, pieces: list[Piece]) -> list[Piece]:
+    if not pieces:
+        return []
+    if pieces[0].kind != "paragraph":
+        pieces = [Piece("paragraph", ""), *pieces]
+    return [Piece("paragraph", tr(f"lesson.{label}", text=pieces[0].text).strip()), *pieces[1:]]
+
+
+def _passages(pieces: Sequence[Piece]) -> list[Passage]:
+    passages: list[Passage] = []
+    for piece in pieces:
+        if passages and passages[-1].kind == piece.kind and not piece.after_gap:
+            passages[-1] = Passage(piece.kind, [*passages[-1].lines, piece.text])
+        else:
+            passages.append(Passage(piece.kind, [piece.text]))
+    return passages

@@ -1,43 +1,81 @@
 """A lesson, once it has been checked."""
 
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
-from tui.language import i18n
-from tui.settings.setup import Setup
-
-FIGURE = re.compile(r"\{\{\s*([^{}]*?)\s*\}\}")
-
-
-@dataclass(frozen=True)
-class Words:
-    """A text in one language or both. It shows in the current one if it can."""
-
-    by_language: Mapping[str, str]
-
-    def __str__(self) -> str:
-        return self.by_language.get(i18n.language()) or next(iter(self.by_language.values()), "")
-
-    def __bool__(self) -> bool:
-        return any(self.by_language.values())
-
-    def filled(self, figures: Mapping[str, str]) -> str:
-        """With each {{figure}} put in; one that is still being computed shows as dots."""
-        return FIGURE.sub(lambda found: figures.get(found[1], "…"), str(self))
+from tui.language.i18n import InputError
+from tui.lessons import words
+from tui.lessons.words import Words
+from tui.report.veil import Veil
+from tui.settings.numbers import count
 
 
 @dataclass(frozen=True)
+class Staging:
+    """What a scene puts on its tab, on one side of the reveal."""
+
+    setup: Any
+    veil: Veil
+    hide_truth: bool
+    picture: int
+    """The one that comes first, among those that the veil leaves."""
+    play_to: int | None
+    """The t up to which the run plays by itself."""
+
+    @property
+    def final(self) -> Any:
+        """The settings once the run has stopped."""
+        if self.play_to is None or self.play_to < self.setup.at:
+            return self.setup
+        return replace(self.setup, at=self.play_to)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Scene:
+    """By itself, a slide."""
+
     title: Words
     text: Words
     question: Words
     answer: Words
+    notes: Words
+    """For the speaker. They never go on the screen."""
+    in_steps: bool = False
+
+    @cached_property
+    def text_steps(self) -> int:
+        """The presses that it takes to show the whole text."""
+        if not self.in_steps or not self.text:
+            return 0
+        return max(words.steps(pieces)[-1] for pieces in self.text.by_language.values())
+
+    @cached_property
+    def quotes(self) -> bool:
+        return any(part.quotes for part in (self.title, self.text, self.question, self.answer))
+
+    @property
+    def last_step(self) -> int:
+        return self.text_steps + 1 if self.question else self.text_steps
+
+
+@dataclass(frozen=True, kw_only=True)
+class TabScene(Scene):
+    """Some words, above a tab."""
+
     tab: str
-    setup: Setup
-    hide_truth: bool
+    asked: Staging
+    answered: Staging
     row: int
-    picture: int
+    blind: bool
+
+    @property
+    def setup(self) -> Any:
+        return self.asked.setup
+
+    def staging(self, revealed: bool) -> Staging:
+        return self.answered if revealed and self.question else self.asked
 
 
 @dataclass(frozen=True)
@@ -46,3 +84,13 @@ class Lesson:
     """A built-in lesson's name, or a file's full path."""
     title: Words
     scenes: Sequence[Scene]
+
+    def index_of(self, number: str) -> int:
+        """`number` is as typed after --scene, and counts from 1."""
+        try:
+            index = count(number) - 1
+        except ValueError:
+            index = -1
+        if not 0 <= index < len(self.scenes):
+            raise InputError("no_such_scene", given=number[:40], last=len(self.scenes))
+        return int(index)

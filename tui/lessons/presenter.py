@@ -1,74 +1,96 @@
-"""Where a presenter is in a lesson, and the text that shows above the tab."""
+"""Where a presenter is in a lesson, and what the room has done in each scene."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from tui.language.i18n import tr
-from tui.lessons import loading
-from tui.lessons.model import Lesson, Scene
-from tui.render.text import Line, Span, say, spread, tall, wrap
+from tui.lessons.model import Lesson, Scene, Staging, TabScene
+from tui.tabs.live.settings import Live
+
+
+@dataclass
+class Visit:
+    """What a scene remembers. Only starting it afresh forgets this."""
+
+    step: int = 0
+    row: int | None = None
+    """The chosen row. On Live it is the room's guess."""
+    game: Live | None = None
+    """The scene's run, with the pulls that the room has made by hand."""
+
+
+@dataclass(frozen=True)
+class Before:
+    """What was on the tabs when the lesson began."""
+
+    tab: str
+    setups: dict[str, Any]
+    hide_truth: bool
 
 
 @dataclass
 class Presenter:
     lesson: Lesson | None = None
     """None until the first press starts the built-in lesson."""
-    index: int = -1
-    revealed: bool = False
-    figures: dict[str, str] = field(default_factory=dict)
-    """From the scene's own settings, and kept through a detour."""
-
-    @classmethod
-    def open(cls, source: str, resumed: "Presenter") -> "Presenter":
-        lesson = loading.load(source)
-        same = resumed.lesson and resumed.lesson.source == lesson.source
-        return resumed if same else cls(lesson)
+    index: int = 0
+    before: Before | None = None
+    """None unless the lesson is running. A lesson that was left keeps its place."""
+    away: bool = False
+    """The presenter has asked for a whole tab, in place of what the scene shows."""
+    visits: dict[int, Visit] = field(default_factory=dict)
 
     @property
     def scene(self) -> Scene | None:
-        return self.lesson.scenes[self.index] if self.lesson and self.index >= 0 else None
+        return self.lesson.scenes[self.index] if self.lesson and self.before else None
 
     @property
-    def asking(self) -> bool:
-        return bool(self.scene and self.scene.question and not self.revealed)
+    def visit(self) -> Visit:
+        return self.visits.get(self.index) or Visit()
 
-    def turn(self, pages: int) -> bool:
-        """To the next or the previous scene, if there is one."""
-        self.lesson = self.lesson or loading.load(loading.BUILT_IN[0])
-        if not 0 <= self.index + pages < len(self.lesson.scenes):
-            return False
-        self.index += pages
-        self.revealed, self.figures = (
-            pages < 0 and bool(self.lesson.scenes[self.index].question),
-            {},
-        )
-        return True
+    def remember(self, **changes: Any) -> None:
+        self.visits[self.index] = replace(self.visit, **changes)
+
+    @property
+    def revealed(self) -> bool:
+        return bool(self.scene and self.visit.step > self.scene.text_steps)
 
     def paragraphs(self, revealed: bool) -> list[tuple[str, str]]:
-        """Each with its role. The answer takes the place of the text."""
-        assert self.scene
-        text, question, answer = (
-            words.filled(self.figures)
-            for words in (self.scene.text, self.scene.question, self.scene.answer)
-        )
-        if revealed and answer:
-            return [(question, "dim"), (answer, "title")]
-        return [(text, ""), (question, "title")]
+        return [(self.scene.text.filled({}), "")] if self.scene else []
 
-    def banner(self, width: int, most: int, away: bool) -> list[Line]:
-        """As tall before the answer as after it, so that the tab below holds still."""
-        if not self.lesson or not self.scene:
-            return []
-        before, after = (
-            [line for text, role in self.paragraphs(revealed) for line in wrap(text, width, role)]
-            for revealed in (False, True)
-        )
-        height = max(0, min(max(len(before), len(after)), most - 1))
-        body = after if self.revealed else before
-        hint = "away" if away else "reveal" if self.asking else "next"
-        if len(body) > height:
-            body, hint = body[-height:] if self.scene.question else body, "cut"
-        title = (
-            f"{self.index + 1}/{len(self.lesson.scenes)}  {self.scene.title.filled(self.figures)}"
-        )
-        heading = spread([say(title)], [say(tr(f"lesson.{hint}"))], width)
-        return [[Span(span.text, "banner") for span in heading], *tall(body, height)]
+    def forward(self) -> bool:
+        """One step on, into the next scene if need be. False at the end of the lesson."""
+        assert self.lesson
+        if self.visit.step < self.lesson.scenes[self.index].last_step:
+            self.remember(step=self.visit.step + 1)
+        elif self.index + 1 < len(self.lesson.scenes):
+            self.index += 1
+            self.remember(step=0)
+        else:
+            return False
+        return True
+
+    def back(self) -> None:
+        assert self.lesson
+        if self.visit.step > 0:
+            self.remember(step=self.visit.step - 1)
+        elif self.index > 0:
+            self.index -= 1
+            self.remember(step=self.lesson.scenes[self.index].last_step)
+
+    def staging(self, revealed: bool) -> Staging:
+        """What the scene puts on its tab, with the room's pulls."""
+        assert isinstance(self.scene, TabScene)
+        staging, game = self.scene.staging(revealed), self.visit.game
+        if game:
+            return replace(staging, setup=replace(staging.setup, at=game.at, by_hand=game.by_hand))
+        return staging
+
+    def note_game(self, run: Live) -> None:
+        """Keep the room's pulls, if `run` has this scene's arms and luck. Rewinding loses none."""
+        scene, game = self.scene, self.visit.game
+        if not isinstance(scene, TabScene) or not isinstance(scene.setup, Live):
+            return
+        same_luck = (run.bandit(), run.run) == (scene.setup.bandit(), scene.setup.run)
+        kept = (game or scene.setup).by_hand
+        has_new_pulls = run.by_hand != kept[: len(run.by_hand)]
+        if same_luck and (has_new_pulls or (game and run.by_hand == kept)):
+            self.remember(game=replace(scene.setup, at=run.at, by_hand=run.by_hand))

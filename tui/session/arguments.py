@@ -18,6 +18,7 @@ REPORTS = (*(tab.report_name() for tab in TABS.values()), "all", "lesson")
 _SHOWING = {
     "tab": str,
     "lesson": str,
+    "scene": str,
     "resume": bool,
     "hide_truth": bool,
     "lang": str,

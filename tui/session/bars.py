@@ -8,6 +8,7 @@ from tui.session.session import Session
 from tui.tabs.shared.keys import Hint
 
 _GAP = 2
+_OF_A_LESSON = (Hint("j", "scenes"), Hint("o", "leave_lesson"))
 
 
 @dataclass
@@ -58,6 +59,11 @@ def footer(session: Session, width: int) -> Clickable:
 
 def _hints(session: Session) -> list[Hint]:
     hints = [*session.tab.hints(), Hint("x", "export"), Hint("l", "language")]
+    hints[2:2] = _OF_A_LESSON
+    if session.presenting.on_slide:
+        hints.insert(0, Hint("PgUp", "previous_scene"))
+    elif session.presenter.scene and session.presenter.visit.game:
+        hints.insert(2, Hint("r", "scene_afresh"))
     if session.tab.gallery.zoomed:
         axes = Hint("X/Y", "log", ("log_x", "log_y"))
         hints = [Hint("z", "unzoom", ("zoom",)), Hint("v", "picture"), axes, *hints[:2]]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from tui.language.i18n import tr
+from tui.lessons.board import Board
 from tui.render.text import Line, Span, blank, fit, say, spread, tall, wrap
 from tui.session import bars
 from tui.session.bars import Clickable
@@ -20,14 +21,6 @@ class Frame:
     row_at: dict[int, int] = field(default_factory=dict)
     """For the mouse: the row of the table on each line."""
 
-    @property
-    def tab_at(self) -> dict[int, str]:
-        return (
-            {x + 1: a[4:] for x, a in self.clickable[0].actions.items() if a[:4] == "tab_"}
-            if self.clickable
-            else {}
-        )
-
     def action_at(self, x: int, y: int) -> str | None:
         return self.clickable[y].actions.get(x - _MARGIN) if y in self.clickable else None
 
@@ -36,9 +29,7 @@ def draw(session: Session, width: int, height: int) -> Frame:
     inner = width - 2 * _MARGIN
     if width < SMALLEST[0] or height < SMALLEST[1]:
         return Frame(_margined(_too_small(session, width, height), width, height))
-    session.presenting.note_figures()
-    draw_page = _zoomed if session.tab.gallery.zoomed else _whole_tab
-    page = draw_page(session, inner, height - 1)
+    page = _page(session, inner, height - 1)
     footer = bars.footer(session, inner)
     lines, clickable = [*tall(page.lines, height - 1), footer.line], page.clickable
     if message := _message(session.message, inner)[: height - 2]:
@@ -48,24 +39,45 @@ def draw(session: Session, width: int, height: int) -> Frame:
     return Frame(_margined(lines, width, height), clickable, page.row_at)
 
 
+def _page(session: Session, width: int, height: int) -> Frame:
+    board = session.presenting.board()
+    if board and session.presenting.on_slide:
+        lines = board.slide(width, height)
+        return Frame(lines, {0: _heading(lines[0], board)})
+    if session.tab.gallery.zoomed:
+        return _zoomed(session, width, height)
+    return _whole_tab(session, board, width, height)
+
+
 def _zoomed(session: Session, width: int, height: int) -> Frame:
     tab = session.tab
     lines = tab.gallery.draw(tab.charts(session.veil), width, height)
     return Frame(lines or [[], *wrap(tr("message.no_picture"), width, "dim")])
 
 
-def _whole_tab(session: Session, width: int, height: int) -> Frame:
-    tab_bar = bars.tab_bar(session, width)
-    clickable = {0: tab_bar}
-    most = max(2, height - 1 - session.tab.least_height())
-    banner = session.presenter.banner(width, most, session.presenting.on_detour)
-    if banner:
-        clickable[1] = Clickable()
-        clickable[1].add(banner[0], "to_scene" if session.presenting.on_detour else "next_scene")
-    top = 1 + len(banner)
-    body = session.tab.draw(session.view(width, height - top))
-    row_at = {top + line: row for line, row in session.tab.row_at.items()}
-    return Frame([tab_bar.line, *banner, *body], clickable, row_at)
+def _whole_tab(session: Session, board: Board | None, width: int, height: int) -> Frame:
+    """A scene that chooses its panes has a blank line under its words, in place of the tab bar."""
+    lines: list[Line] = []
+    clickable: dict[int, Clickable] = {}
+    bare = session.veil.panes is not None
+    if not bare:
+        clickable[0] = bars.tab_bar(session, width)
+        lines.append(clickable[0].line)
+    if board:
+        banner = board.banner(width, most=max(2, height - 1 - session.tab.least_height()))
+        clickable[len(lines)] = _heading(banner[0], board)
+        lines += banner
+    if bare:
+        lines.append([])
+    body = session.tab.draw(session.view(width, height - len(lines)))
+    row_at = {len(lines) + line: row for line, row in session.tab.row_at.items()}
+    return Frame([*lines, *body], clickable, row_at)
+
+
+def _heading(line: Line, board: Board) -> Clickable:
+    heading = Clickable()
+    heading.add(line, "to_scene" if board.hint == "away" else "next_scene")
+    return heading
 
 
 def _message(text: str, width: int) -> list[Line]:

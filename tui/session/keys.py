@@ -21,10 +21,10 @@ def _on_live(session: "Session") -> bool:
 
 def _tab_key(number: int, name: str) -> Key:
     full_width = chr(ord("０") + number)
-    return Key(f"tab_{name}", f"{number},{full_width}", str(number), lambda s: s.show(name))
+    return Key(f"tab_{name}", f"{number},{full_width}", str(number), lambda s: s.choose_tab(name))
 
 
-KEYS = (
+_FOR_THE_TAB = (
     Key("to_table", "backspace", "Bksp", lambda s: s.back_to_table(), _on_live),
     Key("up", "up", "↑", lambda s: s.tab.move(-1)),
     Key("down", "down", "↓", lambda s: s.tab.move(1)),
@@ -38,14 +38,18 @@ KEYS = (
     Key("problem", "h", "h", lambda s: s.change_problem(1), _has_arms),
     Key("problem_back", "H", "H", lambda s: s.change_problem(-1), _has_arms),
     Key("truth", "t", "t", lambda s: s.toggle_truth()),
+    Key("export", "x", "x"),
+)
+
+ON_A_SLIDE = (
     *presenting.KEYS,
     *(_tab_key(number, name) for number, name in enumerate(TABS, 1)),
     Key("language", "l", "l", lambda s: s.toggle_language()),
     Key("theme", "T", "T", lambda s: s.toggle_theme()),
-    Key("export", "x", "x"),
     Key("palette", "ctrl+p", "Ctrl+P"),
     Key("help", "question_mark,？,f1", "?"),
     Key("quit", "q", "q"),
 )
 
+KEYS = (*_FOR_THE_TAB, *ON_A_SLIDE)
 EVERY_KEY = (*(key for tab in TABS.values() for key in tab.keys), *KEYS)

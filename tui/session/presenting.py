@@ -1,90 +1,228 @@
-"""Giving a lesson: putting its scenes on the tabs, and knowing when the lecturer has left one."""
+"""Giving a lesson: putting its scenes on the tabs, and knowing when the presenter has left one."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tui.language.i18n import tr
-from tui.lessons.presenter import Presenter
+from tui.lessons import loading
+from tui.lessons.board import Board
+from tui.lessons.model import TabScene
+from tui.lessons.presenter import Before, Presenter
+from tui.lessons.quoting import Quoter, Values
+from tui.render.text import Line
+from tui.report.veil import Veil
 from tui.tabs.live.settings import Live
 from tui.tabs.shared.experiment_tab import ExperimentTab
+from tui.tabs.shared.gallery import Gallery
 from tui.tabs.shared.keys import Key
 
 if TYPE_CHECKING:
     from tui.session.session import Session
 
+SCENES_AHEAD = 3
+"""How many of the coming scenes with experiments are computed before they are needed."""
+
+
+def _running(session: "Session") -> bool:
+    return session.presenter.scene is not None
+
+
 KEYS = (
     Key("next_scene", "pagedown", "PgDn", lambda s: s.presenting.forward()),
-    Key("previous_scene", "pageup", "PgUp", lambda s: s.presenting.back()),
-    Key("to_scene", "s", "s", lambda s: s.presenting.stage()),
+    Key("previous_scene", "pageup", "PgUp", lambda s: s.presenting.back(), _running),
+    Key("to_scene", "s", "s", lambda s: s.presenting.stage(), _running),
+    Key("scenes", "j", "j", when=_running),
+    Key("scene_afresh", "r", "r", lambda s: s.presenting.afresh(), _running),
+    Key("leave_lesson", "o", "o", lambda s: s.presenting.leave(), _running),
 )
 
 
 class Presenting:
     def __init__(self, session: "Session", presenter: Presenter) -> None:
         self._session, self._presenter = session, presenter
-        self._point_at_scene()
+        self.quoter = Quoter(session.jobs)
+        if isinstance(presenter.scene, TabScene):  # Resumed, with the tabs as they were left.
+            self._point(presenter.scene)
+            presenter.note_game(session.live.setup)
+
+    def open(self, source: str | None, number: str | None, restage: bool = False) -> None:
+        """As --lesson and --scene ask. A resumed lesson goes on, unless they name another."""
+        presenter = self._presenter
+        if source:
+            lesson = loading.load(source)
+            if not presenter.lesson or presenter.lesson.source != lesson.source:
+                presenter.lesson, presenter.index, presenter.visits = lesson, 0, {}
+                restage = True
+        if number is not None:
+            presenter.lesson = presenter.lesson or loading.load(loading.BUILT_IN[0])
+            self.jump(presenter.lesson.index_of(number))
+        elif restage or (source and not presenter.scene):
+            self.jump(presenter.index)
+
+    def jump(self, index: int) -> None:
+        """To a scene, as it was left. This starts the lesson if it is not running."""
+        session, presenter = self._session, self._presenter
+        presenter.lesson = presenter.lesson or loading.load(loading.BUILT_IN[0])
+        if not presenter.before:
+            presenter.before = Before(session.tab.name, session.settings.setups, session.hide_truth)
+        presenter.index = index
+        self.stage(play=True)
 
     def forward(self) -> None:
-        session, presenter = self._session, self._presenter
-        if presenter.scene and presenter.asking:
-            presenter.revealed = True
-            if not self._stays_in_scene():
-                self.stage()
-            session.hide_truth = False
-            if session.tab is session.live:
-                session.live.reveal()
-        elif presenter.turn(1):
-            self.stage()
+        if not self._presenter.scene:
+            self.jump(self._presenter.index)
+        elif self._presenter.forward():
+            self.stage(play=True)
         else:
-            session.tell(tr("message.lesson_end"))
+            self._session.tell(tr("message.lesson_end"))
 
     def back(self) -> None:
-        if self._presenter.revealed:
-            self._presenter.revealed = False
-        elif self._presenter.scene:
-            self._presenter.turn(-1)
+        self._presenter.back()
         self.stage()
 
-    def stage(self) -> None:
-        """Put the scene's tab and settings on screen."""
-        session, scene, revealed = self._session, self._presenter.scene, self._presenter.revealed
-        if not scene:
+    def afresh(self) -> None:
+        self._presenter.visits.pop(self._presenter.index, None)
+        self.stage(play=True)
+
+    def leave(self) -> None:
+        session, before = self._session, self._presenter.before
+        assert before
+        self._presenter.before = None
+        for name, setup in before.setups.items():
+            session.load(name, setup)
+            session.tabs[name].gallery = Gallery()
+        session.show(before.tab)
+        session.hide_truth = before.hide_truth
+        session.tell(tr("message.lesson_left"))
+
+    def stage(self, play: bool = False) -> None:
+        """Put the scene on screen. Without `play`, a run that plays by itself is at its end."""
+        session, scene = self._session, self._presenter.scene
+        self._presenter.away = session.live.playing = session.tab.gallery.zoomed = False
+        if isinstance(scene, TabScene):
+            staging = self._presenter.staging(self._presenter.revealed)
+            session.show(scene.tab)
+            session.load(scene.tab, staging.setup if play else staging.final)
+            session.hide_truth = staging.hide_truth
+            self._point(scene)
+            if play and staging.final != staging.setup:
+                session.live.play_to(staging.final.at)
+        session.plan_jobs()
+
+    def _point(self, scene: TabScene) -> None:
+        """Choose the scene's picture, and its row or the room's guess."""
+        tab, presenter = self._session.tabs[scene.tab], self._presenter
+        tab.gallery = Gallery()
+        tab.gallery.picture = scene.staging(presenter.revealed).picture
+        if isinstance(tab, ExperimentTab):
+            row = scene.row if presenter.visit.row is None else presenter.visit.row
+            tab.select(min(row, tab.row_count() - 1))
+        elif presenter.visit.row is not None:
+            tab.select(presenter.visit.row)
+            if scene.setup.predict and presenter.revealed and scene.answered.play_to is None:
+                self._session.live.guess = self._session.live.cursor
+
+    def note(self) -> None:
+        """Remember what the room has done in the scene so far."""
+        session, presenter = self._session, self._presenter
+        if not presenter.scene:
             return
-        setup = scene.setup
-        if revealed and isinstance(setup, Live):
-            setup = replace(setup, predict=False)
-        session.show(scene.tab)
-        session.load(setup)
-        session.hide_truth, session.came_from = scene.hide_truth and not revealed, None
-        self._point_at_scene()
-        self.note_figures()
+        presenter.note_game(session.live.setup)
+        if not self._on_its_tab or self.on_detour:
+            return
+        if isinstance(session.tab, ExperimentTab):
+            presenter.remember(row=session.tab.row)
+        elif not presenter.revealed:  # A guess stands once it has been judged.
+            presenter.remember(row=session.live.cursor)
+
+    @property
+    def on_slide(self) -> bool:
+        scene = self._presenter.scene
+        return bool(scene and not isinstance(scene, TabScene) and not self._presenter.away)
 
     @property
     def on_detour(self) -> bool:
-        return self._presenter.scene is not None and not self._stays_in_scene()
-
-    def note_figures(self) -> None:
-        """Take the numbers that the scene's text quotes, as soon as the tab has them."""
-        if not self._presenter.figures and self._shows_scene():
-            sections = self._session.tab.sections(False)
-            self._presenter.figures = next((section.figures for section in sections), {})
-
-    def _point_at_scene(self) -> None:
-        if scene := self._presenter.scene:
-            tab = self._session.tabs[scene.tab]
-            if isinstance(tab, ExperimentTab):
-                tab.row, tab.picture = min(scene.row, tab.row_count() - 1), scene.picture
-
-    def _stays_in_scene(self) -> bool:
-        """The room's own pulls are part of a scene, and a reveal keeps them."""
-        session = self._session
-        if session.tab is session.live and session.live.setup.by_hand:
-            return self._shows_scene("at", "by_hand")
-        return self._shows_scene()
-
-    def _shows_scene(self, *but_for: str) -> bool:
-        scene, tab = self._presenter.scene, self._session.tab
-        if not scene or scene.tab != tab.name:
+        """Whether the screen has something else than the scene, as the room has left it."""
+        if not self._presenter.scene or self.on_slide:
             return False
-        free = (*but_for, "predict") if isinstance(scene.setup, Live) else ()
-        return bool(scene.setup == replace(tab.setup, **{k: getattr(scene.setup, k) for k in free}))
+        if not self._on_its_tab or (self._presenter.away and self._chooses_what_shows):
+            return True
+        staging, now = self._presenter.staging(self._presenter.revealed), self._session.tab.setup
+        if isinstance(now, Live) and staging.setup.at <= now.at <= staging.final.at:
+            now = replace(now, at=staging.setup.at, predict=staging.setup.predict)
+        return bool(now != staging.setup)
+
+    @property
+    def veil(self) -> Veil:
+        """On its own tab, what a scene hides stays hidden through a detour."""
+        if not self._on_its_tab:
+            return Veil()
+        veil = self._presenter.staging(self._presenter.revealed).veil
+        if self._presenter.away:
+            return Veil(veil.hidden)
+        return replace(veil, rows=None) if self._has_other_rows else veil
+
+    @property
+    def _on_its_tab(self) -> bool:
+        scene = self._presenter.scene
+        return isinstance(scene, TabScene) and scene.tab == self._session.tab.name
+
+    @property
+    def _chooses_what_shows(self) -> bool:
+        veil = self._presenter.staging(self._presenter.revealed).veil
+        return veil != Veil(veil.hidden)
+
+    @property
+    def _has_other_rows(self) -> bool:
+        scene, now = self._presenter.staging(False).setup, self._session.tab.setup
+        if isinstance(now, Live):
+            return bool(now.problem != scene.problem)
+        return len(now.specs) != len(scene.specs)
+
+    def titles(self) -> list[str]:
+        lesson = self._presenter.lesson
+        return [scene.title.filled({}) for scene in lesson.scenes] if lesson else []
+
+    def board(self) -> Board | None:
+        presenter, scene = self._presenter, self._presenter.scene
+        if not presenter.lesson or not scene:
+            return None
+        place = f"{presenter.index + 1}/{len(presenter.lesson.scenes)}"
+        values: list[Values] = [{}, {}]
+        if isinstance(scene, TabScene) and (quoted := self._quoted()):
+            values = [self.quoter.values(scene.tab, setup) for setup in quoted]
+        return Board(scene, place, presenter.visit.step, values[0], values[1], self._hint())
+
+    def whole_text(self, width: int) -> list[Line]:
+        board = self.board()
+        return board.so_far(width) if board else []
+
+    def _hint(self) -> str:
+        presenter = self._presenter
+        assert presenter.lesson
+        scene = presenter.lesson.scenes[presenter.index]
+        if self.on_detour:
+            return "away"
+        if presenter.visit.step < scene.text_steps:
+            return "more"
+        if presenter.visit.step < scene.last_step:
+            return "reveal"
+        return "end" if scene is presenter.lesson.scenes[-1] else "next"
+
+    def _quoted(self) -> list[Any]:
+        """The settings that the question quotes, and the answer. Blind play quotes the room's."""
+        scene = self._presenter.scene
+        if not isinstance(scene, TabScene) or not scene.quotes:
+            return []
+        staging = self._presenter.staging if scene.blind else scene.staging
+        setups = [staging(revealed).final for revealed in (False, True)]
+        return [replace(s, predict=False) if isinstance(s, Live) else s for s in setups]
+
+    def prepare(self) -> list[Any]:
+        """Start the runs that the scene quotes. Returns the settings of the experiments to come."""
+        self.quoter.want([setup for setup in self._quoted() if isinstance(setup, Live)])
+        lesson, index = self._presenter.lesson, self._presenter.index
+        if not lesson or not self._presenter.scene:
+            return []
+        setups = (scene.setup for scene in lesson.scenes[index:] if isinstance(scene, TabScene))
+        return list(dict.fromkeys(setup for setup in setups if setup.specs))[: 1 + SCENES_AHEAD]

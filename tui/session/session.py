@@ -9,7 +9,7 @@ from bandits import PRESETS, Policy
 from tui.language import i18n
 from tui.lessons.presenter import Presenter
 from tui.report.veil import TRUTH, Veil
-from tui.session.keys import KEYS
+from tui.session.keys import KEYS, ON_A_SLIDE
 from tui.session.presenting import Presenting
 from tui.session.settings import Settings
 from tui.settings.bandit import Bandit, Ring
@@ -39,7 +39,7 @@ class Session:
         self._earlier: dict[str, deque[Any]] = defaultdict(lambda: deque(maxlen=_UNDO_DEPTH))
         self.presenter = presenter
         self.presenting = Presenting(self, presenter)
-        self._plan_jobs()
+        self.plan_jobs()
 
     @property
     def live(self) -> LiveTab:
@@ -56,7 +56,20 @@ class Session:
     @property
     def veil(self) -> Veil:
         """All that the room should not see now."""
-        return Veil().hiding(TRUTH) if self.hide_truth else Veil()
+        veil = self.presenting.veil
+        return veil.hiding(TRUTH) if self.hide_truth else veil
+
+    @property
+    def busy(self) -> bool:
+        """Whether a run is still on its way: Live's, or one that a scene quotes."""
+        return self.live.busy or self.presenting.quoter.busy
+
+    def tick(self) -> bool:
+        """Do what time has made due. Returns whether anything changed."""
+        if self.presenting.quoter.busy and not self.live.busy:
+            self.presenting.quoter.work()
+            return True
+        return self.live.tick()
 
     def view(self, width: int, height: int) -> View:
         live, in_lesson = self.live.setup, self.presenter.scene is not None
@@ -68,14 +81,18 @@ class Session:
 
     def act(self, action: str) -> None:
         """Do what a key stands for, if that key works now."""
+        self.presenting.note()  # A click may have chosen a row since the last key.
         for key, owner in self._offered():
             if key.action == action and key.do:
                 key.do(owner)
                 break
-        self._plan_jobs()
+        self.presenting.note()
+        self.plan_jobs()
 
     def _offered(self) -> list[tuple[Key, object]]:
         keys = [*((key, self.tab) for key in self.tab.keys), *((key, self) for key in KEYS)]
+        if self.presenting.on_slide:
+            keys = [(key, self) for key in ON_A_SLIDE]
         return [(key, owner) for key, owner in keys if key.when(owner)]
 
     def tell(self, message: str) -> None:
@@ -86,22 +103,28 @@ class Session:
         if self.tab is not self.live:
             self.live.playing = False
 
+    def choose_tab(self, name: str) -> None:
+        """The whole tab, even where a lesson has a slide or shows only a part of it."""
+        self.show(name)
+        self.presenter.away = True
+
     def edit(self, values: Mapping[str, Any]) -> None:
         """Change the visible tab's settings; on `ValueError`, nothing has changed."""
         if values:
-            self.change(self.tab.setup.edit(values))
+            self.change(self.tab.setup.choose(values))
 
     def change(self, setup: Any) -> None:
         """Give the visible tab other settings, in a way that `undo` takes back."""
         if setup != self.tab.setup:
             self._earlier[self.tab.name].append(self.tab.setup)
         self.tab.load(setup)
-        self._plan_jobs()
+        self.plan_jobs()
 
-    def load(self, setup: Any) -> None:
-        """Give the visible tab other settings, and a fresh start."""
-        self.change(setup)
-        self._earlier[self.tab.name].clear()
+    def load(self, name: str, setup: Any) -> None:
+        """Give a tab other settings, with nothing to undo and no table to go back to."""
+        self.tabs[name].load(setup)
+        self._earlier[name].clear()
+        self.came_from = None
 
     @property
     def can_undo(self) -> bool:
@@ -139,13 +162,15 @@ class Session:
     def toggle_language(self) -> None:
         i18n.use("zh" if i18n.language() == "en" else "en")
 
-    def _plan_jobs(self) -> None:
-        """The visible tab, then the others, then the lecture's other problem."""
+    def plan_jobs(self) -> None:
+        """The visible tab, a lesson's next scenes, the other tabs, the lecture's other problem."""
         others = [tab for tab in self.tabs.values() if tab is not self.tab]
+        visible = [] if self.presenting.on_slide else [self.tab.setup]
         setups = [tab.setup for tab in (self.tab, *others)]
         later = [
             replace(setup, means=_OTHER_PROBLEM[setup.preset])
             for setup in setups
             if isinstance(setup, Study) and setup.preset in _OTHER_PROBLEM
         ]
-        self.jobs.want([setup.specs for setup in (*setups, *later) if setup.specs])
+        wanted = (*visible, *self.presenting.prepare(), *setups, *later)
+        self.jobs.want(list(dict.fromkeys(setup.specs for setup in wanted if setup.specs)))

@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from tui.language import i18n
 from tui.language.errors import describe
 from tui.language.i18n import InputError, sentences, tr
 from tui.lessons import loading
-from tui.lessons.presenter import Presenter
+from tui.lessons.presenter import Before, Presenter
 from tui.session import files
 from tui.session.settings import THEMES, Settings
 from tui.settings.readers import true_or_false
@@ -27,6 +27,7 @@ class Saved:
     settings: Settings
     presenter: Presenter = field(default_factory=Presenter)
     warning: str = ""
+    restage: bool = False
 
 
 def path() -> Path:
@@ -95,9 +96,8 @@ def _restore(state: dict[str, Any]) -> Saved:
         try:
             lesson = loading.load(state["lesson"])
             index = limits.whole("scene", state["scene"], 0, len(lesson.scenes) - 1)
-            presenter = replace(
-                presenter, lesson=lesson, index=index, revealed=bool(state["revealed"])
-            )
+            presenter = Presenter(lesson, index, Before(settings.tab, setups, settings.hide_truth))
+            presenter.remember(step=lesson.scenes[index].last_step if state["revealed"] else 0)
         except ValueError as error:
             warnings.append(tr("state.lesson_lost", why=describe(error)))
     return Saved(settings, presenter, sentences(dict.fromkeys(warnings)))

@@ -13,6 +13,15 @@ def save(session):
     state.save(state.document(session.settings, session.presenter))
 
 
+def resume(saved):
+    state.save(saved)
+    return start("--resume")
+
+
+def sample(version):
+    return json.loads((DATA / f"state-v{version}.json").read_text())
+
+
 def test_everything_comes_back():
     session = start(f"--lesson {DATA / 'lesson-v1.toml'} --theme light --shuffle {SMALL}")
     screen(session, "next_scene", "down", "pull", "pin", "decade", "language", "truth")
@@ -40,8 +49,72 @@ def test_a_version_1_file_opens_whole():
         b.ucb1(0.5),
         b.ucb1(2),
     )
-    assert (sweep.param, sweep.values, sweep.preset) == ("epsilon", (0.01, 0.1), "hard")
-    assert (session.settings.lang, session.theme, session.presenter.index) == ("zh", "light", 4)
+    assert (sweep.params, sweep.values, sweep.preset) == (("epsilon",), ((0.01, 0.1),), "hard")
+    assert (session.settings.lang, session.theme) == ("zh", "light")
+    assert str(session.presenter.scene.title) == "不确定性也算数"
+
+
+@pytest.mark.parametrize(
+    ("lesson", "index", "tab", "title"),
+    [
+        ("lecture", 0, "live", "Your turn"),
+        ("lecture", 1, "hoeffding", "How far can an estimate stray?"),
+        ("lecture", 2, "hoeffding", "From the margin to a bonus"),
+        ("lecture", 8, "live", "Together they sink to the best mean"),
+        ("lecture", 9, "pulls", "Which mistake costs most?"),
+        ("lecture", 11, "live", "The same c, with bad luck"),
+        ("lecture", 13, "sweep", "Two hundred runs of each c"),
+        ("lecture", 16, "policies", "On hard arms, simple gets stuck"),
+        ("beyond", 1, "hoeffding", "Hoeffding is loose near 0"),
+        ("beyond", 2, "live", "KL-UCB on the same adverts"),
+        ("beyond", 7, "policies", "Ten times as long"),
+    ],
+)
+def test_a_released_scene_resumes_at_the_one_that_took_its_place(lesson, index, tab, title):
+    session = resume(sample(1) | {"lang": "en", "lesson": lesson, "scene": index, "tab": tab})
+    assert (str(session.presenter.scene.title), session.message) == (title, "")
+    assert not session.presenting.on_detour
+
+
+def test_a_game_of_the_first_release_goes_on():
+    old = sample(1) | {"scene": 0, "tab": "live", "revealed": True}
+    old["setups"]["live"] = {"shuffle": True, "seed": "12", "at": "2", "by_hand": "1:3, 2:3"}
+    session = resume(old)
+    assert session.live.setup.by_hand == ((1, 3), (2, 3))
+    assert session.presenter.revealed
+
+
+def test_a_version_2_file_opens_whole():
+    session = resume(sample(2))
+    assert (session.presenter.index, session.presenter.visit.step, session.message) == (2, 0, "")
+    screen(session, "previous_scene")
+    assert session.live.setup.by_hand == ((1, 0), (2, 0), (3, 1))
+    screen(session, "leave_lesson")
+    assert (session.live.setup.at, session.live.setup.policy) == (777, b.ucb1(0.5))
+
+
+def test_a_file_that_lacks_a_tab_or_has_an_unknown_one_opens():
+    saved = sample(2) | {"tab": "future", "lesson": None}
+    saved["setups"] = {"live": {"at": "9"}, "future": {"x": "1"}}
+    session = resume(saved)
+    assert (session.message, session.tab.setup.at) == ("", 9)
+    assert session.tabs["sweep"].setup == session.tabs["sweep"].defaults
+
+
+def test_a_data_file_that_has_changed_or_gone_costs_nothing_else():
+    Path("rates.csv").write_text("name,mean\nRed,0.2\nBlue,0.6\n")
+    save(start("--data rates.csv --c 0.5 --seed 9 --theme light"))
+    assert start("--resume").message == ""
+    Path("rates.csv").write_text("name,mean\nRed,0.2\nGreen,0.7\n")
+    changed = start("--resume")
+    Path("rates.csv").unlink()
+    gone = start("--resume")
+    assert "changed" in changed.message
+    assert changed.live.setup.name(1) == "Green"
+    assert gone.message.count("rates.csv") == 1
+    for session in changed, gone:
+        live = session.live.setup
+        assert (live.policy, live.seed, session.theme) == (b.ucb1(0.5), 9, "light")
 
 
 @pytest.mark.parametrize(
@@ -62,12 +135,12 @@ def test_a_newer_file_is_a_message_and_is_kept():
 
 
 def test_a_full_disk_leaves_the_old_file(monkeypatch):
-    def fill(path, text, encoding):
-        path.write_bytes(b"{")
+    def fill(path, data):
+        path.write_text("{")
         raise OSError(28, "No space left on device")
 
     save(start("--at 5"))
-    monkeypatch.setattr(Path, "write_text", fill)
+    monkeypatch.setattr(Path, "write_bytes", fill)
     with pytest.raises(ValueError, match="No space"):
         save(start("--at 6"))
     assert start("--resume").live.target == 5

@@ -6,19 +6,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from bandits import limits
 from tui.language import i18n
 from tui.language.errors import describe
 from tui.language.i18n import InputError, sentences, tr
-from tui.lessons import loading
+from tui.lessons import place
 from tui.lessons.presenter import Before, Presenter
-from tui.session import files
+from tui.session import files, migration
 from tui.session.settings import THEMES, Settings
+from tui.settings import bandit
 from tui.settings.readers import true_or_false
 from tui.settings.setup import FieldError, Setup
 from tui.tabs.listing import TABS
 
-VERSION = 1
+VERSION = 2
 _NEEDS_A_POLICY = ("policy", "compare", "compare_by_hand", "param", "values")
 
 
@@ -28,6 +28,7 @@ class Saved:
     presenter: Presenter = field(default_factory=Presenter)
     warning: str = ""
     restage: bool = False
+    """The tabs have a scene of an earlier release, and need the one that took its place."""
 
 
 def path() -> Path:
@@ -37,15 +38,19 @@ def path() -> Path:
 
 
 def document(settings: Settings, presenter: Presenter) -> dict[str, Any]:
-    lesson = presenter.lesson if presenter.scene else None
+    before = presenter.before
     return {
         "version": VERSION,
-        **{key: getattr(settings, key) for key in ("tab", "lang", "theme", "ascii", "hide_truth")},
-        "setups": {tab: setup.texts() for tab, setup in settings.setups.items()},
-        "lesson": lesson and lesson.source,
-        "scene": presenter.index,
-        "revealed": presenter.revealed,
+        **{key: getattr(settings, key) for key in ("lang", "theme", "ascii")},
+        **_written(settings),
+        "lesson": place.written(presenter),
+        "before_lesson": _written(before) if before else None,
     }
+
+
+def _written(tabs: Settings | Before) -> dict[str, Any]:
+    setups = {name: setup.texts() for name, setup in tabs.setups.items()}
+    return {"tab": tabs.tab, "hide_truth": tabs.hide_truth, "setups": setups}
 
 
 def save(state: dict[str, Any]) -> None:
@@ -83,29 +88,41 @@ def load(fresh: Settings) -> Saved:
 
 
 def _restore(state: dict[str, Any]) -> Saved:
-    choices = {"version": [VERSION], "tab": TABS, "lang": i18n.LANGUAGES, "theme": THEMES}
+    restage = False
+    if state["version"] == 1:
+        state, restage = migration.from_version_1(state)
+    choices = {"version": [VERSION], "lang": i18n.LANGUAGES, "theme": THEMES}
     if any(state[key] not in valid for key, valid in choices.items()):
         raise ValueError
     i18n.use(state["lang"])
     warnings: list[str] = []
-    setups = {tab: _setup(tab, state["setups"].get(tab, {}), warnings) for tab in TABS}
-    switches = {key: true_or_false(state[key]) for key in ("ascii", "hide_truth")}
-    settings = Settings(setups, state["tab"], lang=state["lang"], theme=state["theme"], **switches)
+    looks = {"lang": state["lang"], "theme": state["theme"], "ascii": true_or_false(state["ascii"])}
+    settings = Settings(**_tabs(state, warnings), **looks)
     presenter = Presenter()
     if state["lesson"] is not None:
         try:
-            lesson = loading.load(state["lesson"])
-            index = limits.whole("scene", state["scene"], 0, len(lesson.scenes) - 1)
-            presenter = Presenter(lesson, index, Before(settings.tab, setups, settings.hide_truth))
-            presenter.remember(step=lesson.scenes[index].last_step if state["revealed"] else 0)
+            presenter = place.read(state["lesson"])
         except ValueError as error:
             warnings.append(tr("state.lesson_lost", why=describe(error)))
-    return Saved(settings, presenter, sentences(dict.fromkeys(warnings)))
+    if presenter.lesson and state["before_lesson"]:
+        presenter.before = Before(**_tabs(state["before_lesson"], warnings))
+    warning = sentences(dict.fromkeys(warnings))
+    return Saved(settings, presenter, warning, restage and presenter.lesson is not None)
+
+
+def _tabs(state: dict[str, Any], warnings: list[str]) -> dict[str, Any]:
+    """What the file lacks, such as a tab of a later release, has its defaults."""
+    return {
+        "tab": state["tab"] if state["tab"] in TABS else Settings.tab,
+        "hide_truth": true_or_false(state["hide_truth"]),
+        "setups": {tab: _setup(tab, state["setups"].get(tab, {}), warnings) for tab in TABS},
+    }
 
 
 def _setup(tab: str, texts: dict[str, Any], warnings: list[str]) -> Setup:
-    """What the file lacks, such as a tab of a later release, has its defaults."""
     defaults: Setup = TABS[tab].defaults
+    texts, about_the_data = bandit.reopened(texts)
+    warnings.append(about_the_data)
     try:
         return defaults.edit(texts)
     except FieldError as error:

@@ -1,0 +1,52 @@
+"""A presenter's place in a lesson, as the saved state has it. Scenes count from 1."""
+
+import contextlib
+from dataclasses import replace
+from typing import Any
+
+from bandits import limits
+from tui.lessons import loading
+from tui.lessons.model import Scene, TabScene
+from tui.lessons.presenter import Presenter, Visit
+from tui.settings.readers import true_or_false
+
+_OF_A_GAME = ("at", "by_hand")
+
+
+def written(presenter: Presenter) -> dict[str, Any] | None:
+    if not presenter.lesson:
+        return None
+    visits = {index: visit for index, visit in presenter.visits.items() if visit != Visit()}
+    return {
+        "source": presenter.lesson.source,
+        "scene": presenter.index + 1,
+        "away": presenter.away,
+        "visits": {str(index + 1): _written(visit) for index, visit in visits.items()},
+    }
+
+
+def _written(visit: Visit) -> dict[str, Any]:
+    game = {key: visit.game.texts()[key] for key in _OF_A_GAME} if visit.game else None
+    return {"step": visit.step, "row": visit.row, "game": game}
+
+
+def read(saved: dict[str, Any]) -> Presenter:
+    """Raises `ValueError` if the lesson no longer opens, or no longer has the scene."""
+    lesson = loading.load(saved["source"])
+    number = limits.whole("scene", saved["scene"], 1, len(lesson.scenes))
+    presenter = Presenter(lesson, number - 1, away=true_or_false(saved["away"]))
+    for index, scene in enumerate(lesson.scenes):
+        if visit := saved["visits"].get(str(index + 1)):
+            presenter.visits[index] = _visit(scene, visit)
+    return presenter
+
+
+def _visit(scene: Scene, saved: dict[str, Any]) -> Visit:
+    """The lesson may have been edited since, so what no longer fits the scene is dropped."""
+    visit = Visit(max(0, min(int(saved["step"]), scene.last_step)))
+    if saved["row"] is not None:
+        visit = replace(visit, row=max(0, int(saved["row"])))
+    if saved["game"] and isinstance(scene, TabScene):
+        with contextlib.suppress(ValueError):
+            visit = replace(visit, game=scene.setup.edit({k: saved["game"][k] for k in _OF_A_GAME}))
+    return visit

@@ -1,0 +1,37 @@
+"""A saved state of version 1, brought to version 2."""
+
+from typing import Any
+
+# For each scene of release 0.1.0, in order: the number of the scene that took its place.
+_SUCCESSORS = {
+    "lecture": (2, 5, 10, 12, 13, 14, 15, 15, 16, 20, 26, 27, 28, 29, 31, 23, 24),
+    "beyond": (3, 4, 6, 8, 9, 10, 11, 12),
+}
+# The tabs of those scenes, by their old numbers. The rest were on Live.
+_TABS = {
+    "lecture": {2: "hoeffding", 3: "hoeffding", 10: "pulls", 14: "sweep"}
+    | dict.fromkeys((16, 17), "policies"),
+    "beyond": {2: "hoeffding"} | dict.fromkeys((6, 7, 8), "policies"),
+}
+
+
+def from_version_1(old: dict[str, Any]) -> tuple[dict[str, Any], bool]:
+    """The new state, and whether its tabs still show a scene that has since been replaced."""
+    new = old | {"version": 2, "before_lesson": None}
+    if old["lesson"] is None:
+        return new, False
+    number, restage = old["scene"] + 1, False
+    if old["lesson"] in _SUCCESSORS:
+        # On another tab the presenter was on a detour, which stays on screen.
+        restage = old["tab"] == _TABS[old["lesson"]].get(number, "live")
+        number = _SUCCESSORS[old["lesson"]][old["scene"]]
+    # Version 1 did not keep what came before the lesson, so leaving it brings back the saved tabs.
+    new["before_lesson"] = {key: old[key] for key in ("tab", "hide_truth", "setups")}
+    visit = {"step": int(old["revealed"]), "row": None, "game": None}
+    new["lesson"] = {
+        "source": old["lesson"],
+        "scene": number,
+        "away": not restage,
+        "visits": {str(number): visit},
+    }
+    return new, restage

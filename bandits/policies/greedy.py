@@ -21,13 +21,16 @@ class Greedy(Policy):
         return Why("estimate")
 
 
-def or_explore(estimates: Floats, epsilon: float | Floats, coin: Floats) -> Floats:
-    """The estimates; but with probability ε, a uniformly random arm scores infinity."""
+def picked_arm(epsilon: float | Floats, coin: Floats, arms: int) -> Floats:
+    """With probability ε a uniformly random arm, and otherwise a number past the last arm."""
     # One uniform u does both jobs: u < ε explores, and then u/ε, again uniform, picks the arm.
-    # With u ≥ ε it picks a number past the last arm.
+    return np.asarray(np.floor(coin / np.maximum(epsilon, 1e-300) * arms))
+
+
+def or_explore(estimates: Floats, epsilon: float | Floats, coin: Floats) -> Floats:
+    """The estimates; but an arm that the coin picks scores infinity."""
     arms = estimates.shape[-1]
-    picked = np.floor(coin / np.maximum(epsilon, 1e-300) * arms)
-    return np.where(picked == np.arange(arms), np.inf, estimates)
+    return np.where(picked_arm(epsilon, coin, arms) == np.arange(arms), np.inf, estimates)
 
 
 class RandomlyExploring(Policy):

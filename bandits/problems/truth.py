@@ -22,7 +22,7 @@ def first_offsets(problem: Problem, runs: int, generators: Sequence[np.random.Ge
 
 def first_means(problem: Problem, offsets: Floats) -> Floats:
     """(runs, arms): the means at the first pull, and for ever if they do not move."""
-    return _in_range(problem, problem.means + offsets)
+    return in_range(problem, problem.means + offsets)
 
 
 def moving_means(
@@ -33,17 +33,22 @@ def moving_means(
     steps: int,
 ) -> tuple[Floats, Floats]:
     """(steps, runs, arms): the means at the pulls after the first `done`; and the next offsets."""
-    starts = [1, *(t for t, _ in problem.switches)]
-    stages = np.array([problem.means, *(means for _, means in problem.switches)])
-    listed = stages[np.searchsorted(starts, np.arange(done, done + steps) + 1, "right") - 1, None]
+    listed = listed_means(problem, done, steps)[:, None]
     if not problem.drift:
-        return _in_range(problem, listed + offsets), offsets
+        return in_range(problem, listed + offsets), offsets
     moves = [rng.standard_normal((steps, problem.arms)) for rng in generators]
     walk = np.concatenate([offsets[None], problem.drift * np.stack(moves, axis=1)]).cumsum(axis=0)
-    return _in_range(problem, listed + walk[:-1]), walk[-1].copy()
+    return in_range(problem, listed + walk[:-1]), walk[-1].copy()
 
 
-def _in_range(problem: Problem, means: Floats) -> Floats:
+def listed_means(problem: Problem, done: int, steps: int) -> Floats:
+    """(steps, arms): the means that the problem lists for the pulls after the first `done`."""
+    switch_times = [t for t, _ in problem.switches]
+    stages = np.array([problem.means, *(means for _, means in problem.switches)])
+    return stages[np.searchsorted(switch_times, np.arange(done, done + steps) + 1, "right")]
+
+
+def in_range(problem: Problem, means: Floats) -> Floats:
     """Where rewards lie from 0 to 1, a mean that strays past either end is reflected back."""
     if not problem.law.unit or not is_random(problem):
         return means

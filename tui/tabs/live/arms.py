@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from rich.cells import cell_len
+
 from tui.language.i18n import tr
 from tui.render import tables
 from tui.render.text import Line, Span, blank, colour, fit, say, spread, text_of
@@ -26,7 +28,8 @@ class Arms:
         self.runs, self.shown = len(sections), veil.shown_rows(len(sections[0].records))
         self.next_arm = next((r for r, one in enumerate(sections[0].records) if one["next"]), None)
         self._bars = bars.beside(sections) if veil.shows("bars") else [None] * self.runs
-        self._grids = [self._grid(s, drawn) for s, drawn in zip(sections, self._bars, strict=True)]
+        self._columns = list(map(self._columns_of, sections, self._bars))
+        self._grids = [self._grid(run, range(0)) for run in range(self.runs)]
         self._left = _LEAD + max(grid.width for grid in self._grids) + 1
         self._lines_around = len(self.lines(range(0), 1, [])[0])
 
@@ -38,17 +41,17 @@ class Arms:
             return 0
         return self._left - 1
 
-    def _grid(self, section: Section, drawn: bars.ArmBars | None) -> tables.Grid:
+    def _columns_of(self, section: Section, drawn: bars.ArmBars | None) -> list[Column]:
         """The mark ">" stands for the column `next`."""
-        columns = [
-            replace(c, spare=_SPARE.get(c.id, 0)) for c in section.tables[0] if c.id != "next"
-        ]
-        room = self._width - _LEAD - 1
-        if not drawn:
-            return tables.arrange(columns, room)
-        if self._veil.columns is None:
-            columns = _leaving_room(columns, drawn, room)
-        return tables.arrange(columns, room - _LEAST_BARS)
+        table = [column for column in section.tables[0] if column.id != "next"]
+        columns = [replace(column, spare=_SPARE.get(column.id, 0)) for column in table]
+        if drawn and self._veil.columns is None:
+            return _leaving_room(columns, drawn, self._width - _LEAD - 1)
+        return columns
+
+    def _grid(self, run: int, rows: range) -> tables.Grid:
+        room = self._width - _LEAD - 1 - (_LEAST_BARS if self._bars[run] else 0)
+        return tables.arrange(_excerpt(self._columns[run], rows), room)
 
     def height(self, rows: int | None = None) -> int:
         return self._lines_around + self.runs * (len(self.shown) if rows is None else rows)
@@ -62,9 +65,9 @@ class Arms:
         arm_at: dict[int, int] = {}
         for run in range(self.runs):
             lines += self._above(run, thickness)
-            for row in rows:
+            for row, cells in zip(rows, self._grid(run, rows).rows, strict=False):
                 arm_at |= dict.fromkeys(range(len(lines), len(lines) + thickness), self.shown[row])
-                lines += self._row(run, row, thickness)
+                lines += self._row(run, self.shown[row], cells, thickness)
             lines += self._below(run, thickness, self._left_out(rows) or margin)
         return lines, arm_at
 
@@ -112,14 +115,14 @@ class Arms:
             return [say(tr("live.scrolled", first=first, last=last, arms=len(self.shown)), "dim")]
         return next((grid.note for grid in self._grids if grid.note), [])
 
-    def _row(self, run: int, row: int, thickness: int) -> list[Line]:
-        arm, drawn = self.shown[row], self._bars[run]
+    def _row(self, run: int, arm: int, row: Line, thickness: int) -> list[Line]:
+        drawn = self._bars[run]
         record, chosen = self._sections[run].records[arm], arm == self._cursor and run == 0
         is_next = record["next"] and (self._veil.columns is None or "next" in self._veil.columns)
         role = "title" if is_next else ""
         if record["out"]:
             role = "faint"
-        name, *values = self._grids[run].rows[row]
+        name, *values = row
         cells = [Span(name.text, "chosen" if chosen else colour(arm))]
         cells += [Span(span.text, role) for span in values]
         lead = ("*" if chosen else " ") + (">" if is_next else " ")
@@ -133,6 +136,20 @@ class Arms:
         return fit([Span(lead, "title"), *cells], self._left)
 
 
+def _excerpt(columns: Sequence[Column], rows: range) -> list[Column]:
+    """Only these rows, and then each column's widest cell, so that scrolling moves no column."""
+    return [
+        replace(
+            column,
+            cells=[
+                *column.cells[rows.start : rows.stop],
+                max(column.cells, key=cell_len, default=""),
+            ],
+        )
+        for column in columns
+    ]
+
+
 def _leaving_room(columns: list[Column], drawn: bars.ArmBars, room: int) -> list[Column]:
     """Without the columns that the bars repeat, or that crowd them and decide nothing."""
 
@@ -141,9 +158,9 @@ def _leaving_room(columns: list[Column], drawn: bars.ArmBars, room: int) -> list
 
     if drawn.marks_the_truth:
         columns = without("mu")
-    if tables.arrange(columns).width > room - _WIDE_BARS:
+    if tables.arrange(_excerpt(columns, range(0))).width > room - _WIDE_BARS:
         columns = without("paid")
     has_own_estimate = any(column.id in ("estimate", "posterior") for column in columns)
-    if has_own_estimate and tables.arrange(columns).width > room - _FAIR_BARS:
+    if has_own_estimate and tables.arrange(_excerpt(columns, range(0))).width > room - _FAIR_BARS:
         columns = without("mean")
     return columns

@@ -18,7 +18,12 @@ MOST_BELIEFS = 12
 _HUGE = 1e100
 
 
-def averages(moment: Moment) -> Bars:
+def of(moment: Moment) -> list[Chart]:
+    averages = _averages(moment)
+    return [*_beliefs(moment), _bars(moment, averages), averages]
+
+
+def _averages(moment: Moment) -> Bars:
     """What each arm has paid on average: the bars that give nothing of the policy away."""
     means = moment.decision.means
     title = tr("live_chart.averages", t=f"{moment.run.t:,}")
@@ -26,11 +31,11 @@ def averages(moment: Moment) -> Bars:
     return Bars("averages", title, _axis(moment, means), bars=bars, solid="μ̂", tells=("mean",))
 
 
-def bars(moment: Moment) -> Bars:
+def _bars(moment: Moment, averages: Bars) -> Bars:
     """What the policy goes by."""
-    decision, plain = moment.decision, averages(moment)
+    decision = moment.decision
     title = tr("live_chart.bars", policy=moment.policy, t=f"{decision.t:,}")
-    chart = replace(plain, id="bars", title=title, tells=(POLICY, "mean"))
+    chart = replace(averages, id="bars", title=title, tells=(POLICY, "mean"))
     match decision.kind:
         case "index":
             return _bounds(moment, chart)
@@ -58,10 +63,11 @@ def _bounds(moment: Moment, chart: Bars) -> Bars:
     decision, trace, tells = moment.decision, moment.log_trace, (CHOICE, "bonus", "ucb")
     lately = trace.scores[trace.t >= moment.run.t // 2]
     axis = _axis(moment, decision.estimates, decision.scores, lately)
-    reaches = [
-        Mark(tr("live_legend.bonus"), min(top, _HUGE), tells=tells) for top in decision.scores
+    name, tops = tr("live_legend.bonus"), np.minimum(decision.scores, _HUGE).tolist()
+    drawn = [
+        replace(bar, value=estimate, reach=Mark(name, top, tells=tells))
+        for bar, estimate, top in zip(chart.bars, decision.estimates.tolist(), tops, strict=True)
     ]
-    drawn = [replace(_bar(moment, a, decision.estimates[a]), reach=reaches[a]) for a in moment.arms]
     chart = replace(chart, x=axis, bars=drawn, rules=_line("top", decision.scores.max(), *tells))
     if "estimate" in decision.terms:
         return replace(chart, solid=tr("live_column.estimate"), tells=(POLICY, "estimate"))
@@ -142,7 +148,7 @@ def _spans(decision: Decision, deviations: float) -> tuple[Floats, Floats]:
     return np.maximum(mean - half, 1e-9), np.minimum(mean + half, 1 - 1e-9)
 
 
-def beliefs(moment: Moment) -> list[Chart]:
+def _beliefs(moment: Moment) -> list[Chart]:
     decision = moment.decision
     if decision.kind != "draw" or decision.warming_up or len(moment.arms) > MOST_BELIEFS:
         return []

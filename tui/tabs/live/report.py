@@ -31,13 +31,13 @@ def sections(runs: LiveRuns) -> list[Section]:
         said += notes.parting(main, pinned, parts_at)
     if alone and alone.run.t == main.run.t:
         said += notes.against_alone(main, alone)
-    first = replace(
-        _section(main, parts_at),
-        notes=[*said, *(Said("data", note) for note in problem_notes(main.setup))],
-        charts=_charts(main, pinned, alone),
-        figures=records.quotable(main, pinned, alone, parts_at),
-    )
-    return [first, _section(pinned, parts_at)] if pinned else [first]
+    said += [Said("data", note) for note in problem_notes(main.setup)]
+    first = _section(main, parts_at, said, _charts(main, pinned, alone))
+    first = replace(first, figures=records.quotable(main, pinned, alone, parts_at))
+    if not pinned:
+        return [first]
+    its_charts = [*charts.bounds(pinned), charts.pulls(pinned), *bar_charts.of(pinned)]
+    return [first, _section(pinned, parts_at, _notes(pinned), its_charts)]
 
 
 def _parting(runs: LiveRuns, main: Moment, pinned: Moment | None) -> int | None:
@@ -50,14 +50,16 @@ def _parting(runs: LiveRuns, main: Moment, pinned: Moment | None) -> int | None:
     return main.decision.t if in_step and main.decision.arm != pinned.decision.arm else None
 
 
-def _section(moment: Moment, parts_at: int | None) -> Section:
+def _section(
+    moment: Moment, parts_at: int | None, said: list[Said], pictures: list[Chart]
+) -> Section:
     return Section(
         "trace",
         _facts(moment),
         [table.columns(moment)],
-        _notes(moment),
+        said,
         records.of_arms(moment, parts_at),
-        charts=[*charts.bounds(moment), charts.pulls(moment), *_bar_charts(moment)],
+        charts=pictures,
         record_tells=records.TELLS,
     )
 
@@ -86,7 +88,7 @@ def _charts(main: Moment, pinned: Moment | None, alone: Moment | None) -> list[C
     named = _named(main, pinned, alone)
     own, regret = [*charts.true_means(main), *charts.bounds(main)], charts.regret(named)
     first = [regret, *own] if pinned else [*own, regret]
-    return [*first, charts.pulls(main), charts.reward(named), *_bar_charts(main)]
+    return [*first, charts.pulls(main), charts.reward(named), *bar_charts.of(main)]
 
 
 def _named(main: Moment, pinned: Moment | None, alone: Moment | None) -> list[charts.Named]:
@@ -102,10 +104,6 @@ def _named(main: Moment, pinned: Moment | None, alone: Moment | None) -> list[ch
     if alone:
         named.append((tr("live_legend.alone", policy=alone.policy), alone))
     return named
-
-
-def _bar_charts(moment: Moment) -> list[Chart]:
-    return [*bar_charts.beliefs(moment), bar_charts.bars(moment), bar_charts.averages(moment)]
 
 
 def on_paper(section: Section, predicting: bool) -> Section:

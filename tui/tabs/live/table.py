@@ -22,7 +22,8 @@ def columns(moment: Moment) -> list[Column]:
     """Each keeps a least width, so that the table holds still as the run goes on."""
     setup, decision, arms = moment.setup, moment.decision, moment.arms
     pulls = [f"{count:,.0f}" for count in decision.counts]
-    means = [score(decision.means[a]) if decision.counts[a] else tr("word.untried") for a in arms]
+    means = [score(mean) for mean in decision.means.tolist()]
+    means = [mean if decision.counts[arm] else tr("word.untried") for arm, mean in enumerate(means)]
     chosen = ["*" if arm == decision.arm and not moment.has_ended else "" for arm in arms]
     return [
         Column(tr("column.arm"), [setup.name(a) for a in arms], left=bool(setup.names), id="arm"),

@@ -9,7 +9,7 @@ from tui.language.errors import describe
 from tui.language.i18n import tr
 from tui.render.panes import Pane, allocate
 from tui.render.text import Line, Span, fit, say, scrolled, spread, tall, width_of, wrap
-from tui.report.charts import Chart, Curves
+from tui.report.charts import Bars, Chart, Curves
 from tui.report.model import Section
 from tui.report.veil import Veil, conceal
 from tui.tabs.live.arms import Arms
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from tui.tabs.live.tab import LiveTab
 
 _LEAST_PICTURE, _GOOD_PICTURE, _THICKEST_ROW = 6, 15, 3
+_BARS = ("beliefs", "bars", "averages")
+"""The charts that may stand beside the table."""
 
 
 def least_height(runs: LiveRuns, veil: Veil) -> int:
@@ -34,10 +36,11 @@ def least_height(runs: LiveRuns, veil: Veil) -> int:
 
 def pictures(sections: Sequence[Section], veil: Veil, cursor: int | None) -> list[Chart]:
     """The bars stand beside the table already, so they are a picture only when a scene asks."""
-    charts = [chart for section in sections for chart in conceal(section, veil).charts]
+    charts = [chart for section in sections for chart in section.charts]
     if veil.pictures is None:
-        charts = [chart for chart in charts if chart.id not in ("bars", "averages")]
-    return [_choosing(chart, cursor) for chart in charts]
+        charts = [chart for chart in charts if not isinstance(chart, Bars)]
+    shown = conceal(Section("trace", charts=charts), veil).charts
+    return [_choosing(chart, cursor) for chart in shown]
 
 
 def _choosing(chart: Chart, arm: int | None) -> Chart:
@@ -55,7 +58,7 @@ def draw(tab: "LiveTab", view: View) -> list[Line]:
         status = spread([say(f"t = {tab.runs.main.t:,}", "title")], _state(tab), width)
         return [status, [], *wrap(describe(error), width, "warn")][: view.height]
     # The bars and the rule have panes of their own, so the panes are chosen here.
-    sections = [conceal(section, replace(veil, panes=None, pictures=None)) for section in whole]
+    sections = [conceal(section, replace(veil, panes=None, pictures=_BARS)) for section in whole]
     arms, charts = Arms(sections, veil, width, tab.cursor), pictures(whole, veil, tab.cursor)
     notes = sections[0].notes if veil.shows("notes") else []
     words = Words([*_to_the_room(tab), *notes], width, comparing=len(sections) > 1)

@@ -135,9 +135,5 @@ def at_times(setup: Live, times: Sequence[int]) -> list[Section]:
     return [*asked, *(replace(s, title=tr("report.parting"), records=()) for s in extra)]
 
 
-def without_truth(found: list[Section], hide: bool) -> list[Section]:
-    return [conceal(section, Veil().hiding(TRUTH)) for section in found] if hide else found
-
-
 def _with_bars_only(section: Section) -> Section:
     return replace(section, charts=[chart for chart in section.charts if chart.id == "bars"])

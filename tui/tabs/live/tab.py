@@ -45,11 +45,10 @@ class LiveTab(Tab):
         return "trace"
 
     @classmethod
-    def report(cls, setup: Live, results: Results, hide_truth: bool = False) -> list[Section]:
+    def report(cls, setup: Live, results: Results) -> list[Section]:
         runs = LiveRuns(setup)
         runs.go(min(setup.at, runs.main.end))
-        found = [report.on_paper(section, setup.predict) for section in report.sections(runs)]
-        return report.without_truth(found, hide_truth)
+        return [report.on_paper(section, setup.predict) for section in report.sections(runs)]
 
     @classmethod
     def quotable(cls, setup: Live) -> Collection[str]:
@@ -231,11 +230,6 @@ class LiveTab(Tab):
     def predict(self) -> None:
         self.predicting, self._revealed, self.guess = not self.predicting, False, None
 
-    def reveal(self) -> None:
-        """End the prediction, and judge the arm that was chosen, if one was."""
-        self.guess = self.cursor if self.veiled else self.guess
-        self.predicting = self.follows_cursor = False
-
     def pin(self) -> None:
         setup = self.setup
         if setup.compare:
@@ -253,7 +247,7 @@ class LiveTab(Tab):
             self._built = state, report.sections(self.runs)
         return self._built[1]
 
-    def sections(self, hide_truth: bool = False) -> list[Section]:
+    def sections(self) -> list[Section]:
         try:
             return [] if self.busy else [report.on_paper(s, self.veiled) for s in self.now()]
         except PolicyError:  # `draw` shows it.

@@ -1,82 +1,129 @@
 """The pictures of Hoeffding's inequality, for one row of the table."""
 
 import math
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
-from bandits import binomial_tail, hoeffding_bound, hoeffding_half_width, theory
-from bandits.experiments.hoeffding import Tail, TailSpec, sampler
+from bandits import hoeffding_bound, hoeffding_half_width, theory
+from bandits.arrays import Bools, Floats
+from bandits.experiments.hoeffding import Tail, TailSpec
+from bandits.problems.laws import Family
 from tui.language.i18n import tr
 from tui.language.numerals import probability, score
 from tui.report.charts import Axis, Chart, Curves, Histogram, Intervals, Rule, Series
 from tui.report.model import Telling
+from tui.tabs.hoeffding.bounds import SAFE_SIGMA, law_name
 from tui.tabs.hoeffding.settings import Hoeffding
 
 _INTERVALS, _SMALLEST_SHOWN = 200, 1e-12
+_BINS_A_SIDE = 16
 
 
-def charts(setup: Hoeffding, spec: TailSpec, tail: Tail) -> list[Chart]:
+def charts(setup: Hoeffding, spec: TailSpec, tails: Mapping[TailSpec, Tail]) -> list[Chart]:
     return [
-        _sample_means(spec, tail),
-        _tails(spec, max(10, *setup.n)),
-        _intervals(spec, setup.delta),
+        _sample_means(spec, tails[spec]),
+        _tails(setup, spec, tails),
+        _intervals(spec, tails[spec], setup.delta),
         _half_width(setup, spec),
     ]
 
 
 def _words(spec: TailSpec) -> dict[str, str]:
-    return {
-        "mu": f"{spec.mu:g}",
-        "n": f"{spec.n:,}",
-        "u": f"{spec.u:g}",
-        "law": tr("rewards_of.bernoulli"),
-    }
+    return {"mu": f"{spec.mu:g}", "n": f"{spec.n:,}", "u": f"{spec.u:g}", "law": law_name(spec.law)}
 
 
 def _sample_means(spec: TailSpec, tail: Tail) -> Histogram:
-    n, mu = spec.n, spec.mu
-    reach = max(1.5 * spec.u, 4 * math.sqrt(mu * (1 - mu) / n), 1 / n)
-    first, last = max(0, math.floor(n * (mu - reach))), min(n, math.ceil(n * (mu + reach)))
+    reach = max(1.5 * spec.u, 4 * spec.law.sd(spec.mu) / math.sqrt(spec.n)) or 1 / spec.n
+    if spec.law.binary:
+        title = tr("picture.sample_means", **_words(spec))
+        edges, heights, strays = _exact_bins(spec, reach)
+    else:
+        title = tr("picture.simulated_means", samples=f"{len(tail.sample):,}", **_words(spec))
+        edges, heights, strays = _simulated_bins(spec, tail.sample, reach)
     beyond = tr("picture.beyond", u=f"{spec.u:g}")
+    chance = tail.strayed / tail.trials if tail.exact is None else tail.exact
+    if chance:
+        beyond = Telling(f"{beyond}: {probability(chance)}", "exact", "simulated", instead=beyond)
     return Histogram(
         "sample_means",
-        tr("picture.sample_means", **_words(spec)),
+        title,
         Axis("μ̂"),
         y=Axis(tr("scale.chance"), low=0),
-        edges=(np.arange(first, last + 2) - 0.5) / n,
-        heights=theory.binomial_pmf(n, mu)[first : last + 1],
-        tail=theory.deviates(n, mu, spec.u)[first : last + 1].tolist(),
-        tail_name=Telling(f"{beyond}: {probability(tail.exact)}", "exact", instead=beyond),
+        edges=edges,
+        heights=heights,
+        tail=strays.tolist(),
+        tail_name=beyond,
     )
 
 
+def _exact_bins(spec: TailSpec, reach: float) -> tuple[Floats, Floats, Bools]:
+    """A bin for each number of successes."""
+    n, mu = spec.n, spec.mu
+    first, last = max(0, math.floor(n * (mu - reach))), min(n, math.ceil(n * (mu + reach)))
+    shown = slice(first, last + 1)
+    edges = (np.arange(first, last + 2) - 0.5) / n
+    return edges, theory.binomial_pmf(n, mu)[shown], theory.deviates(n, mu, spec.u)[shown]
+
+
+def _simulated_bins(spec: TailSpec, sample: Floats, reach: float) -> tuple[Floats, Floats, Bools]:
+    """Bins with an edge at μ ± u if they can have one, so that none is partly in the tail."""
+    width = max(reach, float(abs(sample - spec.mu).max())) / _BINS_A_SIDE
+    if spec.u >= width:
+        width = spec.u / (spec.u // width)
+    offsets = np.arange(-_BINS_A_SIDE, _BINS_A_SIDE + 1) * width
+    counts = np.histogram(np.clip(sample - spec.mu, offsets[0], offsets[-1]), offsets)[0]
+    return spec.mu + offsets, counts / len(sample), abs(offsets[:-1] + width / 2) >= spec.u
+
+
 @lru_cache(maxsize=32)
-def _exact_by_n(mu: float, u: float, largest: int) -> tuple[list[int], list[float]]:
-    # Beyond this n the bound, and so both curves, are off the bottom of the plot.
-    last = min(largest, max(10, math.ceil(15 / max(u * u, 1e-12))))
+def _exact_by_n(law: Family, mu: float, u: float, largest: int) -> dict[int, float | None]:
+    # Beyond this n the law's bound, and so the chance, is off the bottom of the plot.
+    sigma = SAFE_SIGMA if law.unit else max(SAFE_SIGMA, law.sigma)
+    last = min(largest, max(10, math.ceil(60 * sigma**2 / max(u * u, 1e-12))))
     sizes = np.unique(np.linspace(1, last, 20).round().astype(int)).tolist()
-    return sizes, [binomial_tail(n, mu, u) for n in sizes]
+    return {n: law.exact_tail(n, mu, u) for n in sizes}
 
 
-def _tails(spec: TailSpec, largest: int) -> Curves:
-    sizes, exact = _exact_by_n(spec.mu, spec.u, largest)
-    bound = [hoeffding_bound(n, spec.u) for n in sizes]
+def _tails(setup: Hoeffding, spec: TailSpec, tails: Mapping[TailSpec, Tail]) -> Curves:
+    by_n = _exact_by_n(spec.law, spec.mu, spec.u, max(10, *setup.n))
+    sizes, exact = list(by_n), [chance for chance in by_n.values() if chance is not None]
+    bounds = [hoeffding_bound(n, spec.u) for n in sizes]
+    series = [Series(tr("picture.hoeffding"), sizes, bounds, 1, last="", tells=("bound",))]
+    if exact:
+        series.insert(0, Series(tr("column.exact"), sizes, exact, 0, last="", tells=("exact",)))
+    else:
+        series.insert(0, _simulated_by_n(spec, tails, sizes[-1]))
+    if not spec.law.unit:
+        own = [spec.law.tail_bound(n, spec.u) for n in sizes]
+        series.append(Series(tr("column.law_bound"), sizes, own, 2, last="", tells=("law_bound",)))
+    lowest = min(0.1, *exact, *bounds, *series[0].y)
     return Curves(
         "tails",
         tr("picture.tails", **_words(spec)),
         Axis("n", whole=True, low=0),
-        y=Axis(tr("scale.chance"), log=True, low=max(_SMALLEST_SHOWN, min(0.1, *exact))),
-        series=[
-            Series(tr("column.exact"), sizes, exact, 0, last="", tells=("exact",)),
-            Series(tr("picture.hoeffding"), sizes, bound, 1, last="", tells=("bound",)),
-        ],
+        y=Axis(tr("scale.chance"), log=True, low=max(_SMALLEST_SHOWN, lowest)),
+        series=series,
+        note="" if exact else tr("picture.no_exact"),
     )
 
 
-def _intervals(spec: TailSpec, delta: float) -> Intervals:
-    means = sampler(spec).binomial(spec.n, spec.mu, _INTERVALS) / spec.n
-    half = hoeffding_half_width(spec.n, delta)
+def _simulated_by_n(spec: TailSpec, tails: Mapping[TailSpec, Tail], largest: int) -> Series:
+    """The rows that differ from this one only in n."""
+    points = sorted(
+        (other.n, tail.strayed / tail.trials)
+        for other, tail in tails.items()
+        if replace(other, n=spec.n) == spec and tail.strayed and other.n <= largest
+    )
+    sizes, shares = [n for n, _ in points], [share for _, share in points]
+    name, tells = tr("column.simulated"), ("simulated", "exact")
+    return Series(name, sizes, shares, 0, points=True, joined=False, last="", tells=tells)
+
+
+def _intervals(spec: TailSpec, tail: Tail, delta: float) -> Intervals:
+    means, half = tail.sample[:_INTERVALS], hoeffding_half_width(spec.n, delta)
     missed = int((abs(means - spec.mu) > half).sum())
     counts = {"missed": missed, "total": len(means), "half": score(half), "delta": f"{delta:g}"}
     return Intervals(

@@ -1,69 +1,35 @@
 """Hoeffding's inequality: the simulated, exact and bounding probability of straying."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from bandits import hoeffding_bound, hoeffding_half_width
 from bandits.experiments.hoeffding import Tail, TailSpec
 from tui.language.i18n import tr
 from tui.language.numerals import MISSING, amount, probability, score
-from tui.report.model import Column, Record, Section, Telling, by_row
+from tui.report.model import Column, Record, Section, Table, Telling, by_row
 from tui.tabs.hoeffding import charts
+from tui.tabs.hoeffding.bounds import SAFE_SIGMA, TINIEST, exceeds, law_name
 from tui.tabs.hoeffding.settings import Hoeffding
 
-QUOTABLE = ("simulated", "exact", "bound", "half_width")
+QUOTABLE = ("simulated", "exact", "bound", "law_bound", "half_width")
 _TELLS = {"simulated": ("exact",), "strayed": ("simulated", "exact")}
 
-
-def facts(setup: Hoeffding) -> list[str]:
-    trials = tr("fact.trials" if setup.trials > 1 else "fact.one_trial", trials=f"{setup.trials:,}")
-    return ["P(|μ̂ − μ| ≥ u) ≤ 2·exp(−2nu²)", trials, tr("fact.seed", seed=setup.seed)]
+Tails = Mapping[TailSpec, Tail]
 
 
-def section(setup: Hoeffding, tails: Mapping[TailSpec, Tail], row: int | None) -> Section:
-    specs, found = setup.specs, [tails.get(spec) for spec in setup.specs]
-    bounds = [hoeffding_bound(spec.n, spec.u) for spec in specs]
-    widths = [hoeffding_half_width(spec.n, setup.delta) for spec in specs]
-    cells = {
-        "simulated": [_simulated(tail) for tail in found],
-        "exact": [_exact(spec, tail) for spec, tail in zip(specs, found, strict=True)],
-        "bound": [f"{b:.2f} >1" if b > 1 else _tiny_or(b) for b in bounds],
-    }
-    table = [
-        Column("μ", [f"{spec.mu:g}" for spec in specs], id="mu"),
-        Column("n", [f"{spec.n:,}" for spec in specs], id="n"),
-        Column("u", [f"{spec.u:g}" for spec in specs], id="u"),
-        *(
-            Column(tr(f"column.{name}"), column, id=name, tells=_TELLS.get(name, ()))
-            for name, column in cells.items()
-        ),
-    ]
-    records: list[Record] = [
-        {
-            "mu": spec.mu,
-            "n": spec.n,
-            "u": spec.u,
-            "simulated": tail.strayed / tail.trials,
-            "exact": tail.exact,
-            "bound": bound,
-            "strayed": tail.strayed,
-            "trials": tail.trials,
-            "half_width": width,
-        }
-        for spec, tail, bound, width in zip(specs, found, bounds, widths, strict=True)
-        if tail
-    ]
-    quoted = by_row(**cells, half_width=[score(width) for width in widths])
-    notes = _observations(setup, tails, bounds) if all(found) else []
-    pictured = specs[row or 0]
+def section(setup: Hoeffding, tails: Tails, row: int | None) -> Section:
+    found = [(spec, tails[spec]) for spec in setup.specs if spec in tails]
+    cells = _cells(setup, tails)
+    pictured = _telling_row(setup) if row is None else setup.specs[row]
     return Section(
         "hoeffding",
-        facts(setup),
-        [table, half_widths(setup)],
-        notes,
-        records,
-        quoted,
-        charts=charts.charts(setup, pictured, tails[pictured]) if pictured in tails else [],
+        _facts(setup),
+        [_table(setup, tails, cells), half_widths(setup)],
+        _notes(setup, found) if len(found) == len(setup.specs) else [],
+        [_record(setup, spec, tail) for spec, tail in found],
+        by_row(**cells),
+        charts=charts.charts(setup, pictured, tails) if pictured in tails else [],
         record_tells=_TELLS,
     )
 
@@ -84,39 +50,115 @@ def bonus_steps(setup: Hoeffding, n: int, c: float, t: int) -> list[str]:
     ]
 
 
-def _simulated(tail: Tail | None) -> str:
-    if tail is None:
-        return MISSING
+def _telling_row(setup: Hoeffding) -> TailSpec:
+    """For the pictures on paper: the first row in which the bound says something."""
+    return next(
+        (spec for spec in setup.specs if hoeffding_bound(spec.n, spec.u) < 1), setup.specs[0]
+    )
+
+
+def _facts(setup: Hoeffding) -> list[str]:
+    claim = "P(|μ̂ − μ| ≥ u) ≤ 2·exp(−2nu²)" + ("" if setup.law.unit else " ?")
+    trials = tr("fact.trials" if setup.trials > 1 else "fact.one_trial", trials=f"{setup.trials:,}")
+    return [claim, law_name(setup.law), trials, tr("fact.seed", seed=setup.seed)]
+
+
+def _cells(setup: Hoeffding, tails: Tails) -> dict[str, list[str]]:
+    specs = setup.specs
+    return {
+        "simulated": [_simulated(tails[spec]) if spec in tails else MISSING for spec in specs],
+        "exact": [_exact(spec, tails[spec]) if spec in tails else MISSING for spec in specs],
+        "bound": [_bound(hoeffding_bound(spec.n, spec.u)) for spec in specs],
+        "law_bound": [_bound(spec.law.tail_bound(spec.n, spec.u)) for spec in specs],
+        "half_width": [score(hoeffding_half_width(spec.n, setup.delta)) for spec in specs],
+    }
+
+
+def _table(setup: Hoeffding, tails: Tails, cells: Mapping[str, Sequence[str]]) -> Table:
+    specs = setup.specs
+    marked = [
+        Telling(f"! {bound}", "exact", instead=bound)
+        if spec in tails and exceeds(spec, tails[spec])
+        else bound
+        for spec, bound in zip(specs, cells["bound"], strict=True)
+    ]
+    table = [
+        Column("μ", [f"{spec.mu:g}" for spec in specs], id="mu"),
+        Column("n", [f"{spec.n:,}" for spec in specs], id="n"),
+        Column("u", [f"{spec.u:g}" for spec in specs], id="u"),
+        Column(tr("column.simulated"), cells["simulated"], id="simulated", tells=("exact",)),
+    ]
+    if all(tails[spec].exact is not None for spec in specs if spec in tails):
+        table.append(Column(tr("column.exact"), cells["exact"], id="exact"))
+    table.append(Column(tr("column.bound"), marked, id="bound"))
+    if not setup.law.unit:
+        table.append(Column(tr("column.law_bound"), cells["law_bound"], id="law_bound"))
+    return table
+
+
+def _record(setup: Hoeffding, spec: TailSpec, tail: Tail) -> Record:
+    return {
+        "mu": spec.mu,
+        "n": spec.n,
+        "u": spec.u,
+        "simulated": tail.strayed / tail.trials,
+        "exact": tail.exact,
+        "bound": hoeffding_bound(spec.n, spec.u),
+        "strayed": tail.strayed,
+        "trials": tail.trials,
+        "half_width": hoeffding_half_width(spec.n, setup.delta),
+        "rewards": spec.law.name,
+        "law_bound": spec.law.tail_bound(spec.n, spec.u),
+    }
+
+
+def _simulated(tail: Tail) -> str:
     if not tail.strayed:
         return tr("word.none_of", trials=f"{tail.trials:,}")
     return probability(tail.strayed / tail.trials)
 
 
-def _exact(spec: TailSpec, tail: Tail | None) -> str:
-    if tail is None:
+def _exact(spec: TailSpec, tail: Tail) -> str:
+    if tail.exact is None:
         return MISSING
-    possible = 0 < spec.mu < 1 and spec.u <= max(spec.mu, 1 - spec.mu)
-    return _tiny_or(tail.exact) if possible else probability(tail.exact)
+    within_reach = 0 < spec.mu < 1 and spec.u <= max(spec.mu, 1 - spec.mu)
+    return _tiny_or(tail.exact) if within_reach or not spec.law.unit else probability(tail.exact)
+
+
+def _bound(bound: float) -> str:
+    return f"{bound:.2f} >1" if bound > 1 else _tiny_or(bound)
 
 
 def _tiny_or(value: float) -> str:
     """For a probability that is not 0, however small floats make it."""
-    return probability(value) if value >= 1e-300 else "<1e-300"
+    return probability(value) if value >= TINIEST else f"<{TINIEST}"
 
 
 def _rows(count: int) -> str:
     return tr("hoeffding.one_row") if count == 1 else tr("hoeffding.rows", rows=count)
 
 
-def _observations(
-    setup: Hoeffding, tails: Mapping[TailSpec, Tail], bounds: list[float]
-) -> list[str]:
-    exact = [tails[spec].exact for spec in setup.specs]
-    holds = sum(p <= bound for p, bound in zip(exact, bounds, strict=True))
-    notes: list[str] = [tr("hoeffding.holds", holds=holds, rows=len(bounds))]
+def _notes(setup: Hoeffding, found: Sequence[tuple[TailSpec, Tail]]) -> list[str]:
+    if not setup.law.unit:
+        return [_outside(setup, found), tr("hoeffding.gaussian")]
+    bounds = [hoeffding_bound(spec.n, spec.u) for spec, _ in found]
+    exact = [tail.exact for _, tail in found if tail.exact is not None]
+    chances = exact or [tail.strayed / tail.trials for _, tail in found]
+    holds = sum(chance <= bound for chance, bound in zip(chances, bounds, strict=True))
+    key = "hoeffding.holds" if exact else "hoeffding.holds_simulated"
+    notes: list[str] = [tr(key, holds=holds, rows=len(bounds))]
     if vacuous := sum(bound > 1 for bound in bounds):
         notes.append(Telling(tr("hoeffding.vacuous", rows=_rows(vacuous)), "bound"))
-    ratios = [b / p for p, b in zip(exact, bounds, strict=True) if p > 1e-300 and b <= 1]
-    if ratios:
+    ratios = [b / p for p, b in zip(chances, bounds, strict=True) if p > TINIEST and b <= 1]
+    if exact and ratios:
         notes.append(Telling(tr("hoeffding.slack", ratio=amount(min(ratios))), "exact", "bound"))
     return notes
+
+
+def _outside(setup: Hoeffding, found: Sequence[tuple[TailSpec, Tail]]) -> str:
+    """What becomes of Hoeffding's bound for rewards that leave [0, 1]."""
+    if fails := sum(exceeds(spec, tail) for spec, tail in found):
+        text = tr("hoeffding.fails", fails=fails, rows=_rows(len(found)))
+    else:
+        text = tr("hoeffding.narrow" if setup.law.sigma <= SAFE_SIGMA else "hoeffding.not_yet")
+    return Telling(text, "exact", "bound")

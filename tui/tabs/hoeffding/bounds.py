@@ -1,0 +1,31 @@
+"""Hoeffding's bound where it is set against rewards that it was not made for."""
+
+import math
+from dataclasses import asdict
+from typing import Any
+
+from bandits import hoeffding_bound
+from bandits.experiments.hoeffding import Tail, TailSpec
+from bandits.problems.laws import Family
+from tui.language.i18n import tr
+
+SAFE_SIGMA = 0.5
+"""Up to this σ, Hoeffding's bound covers Gaussian rewards too: it is their own bound at σ = ½."""
+TINIEST = 1e-300
+
+
+def exceeds(spec: TailSpec, tail: Tail) -> bool:
+    """Whether the exact chance is above Hoeffding's bound."""
+    if spec.law.unit or tail.exact is None:
+        return False
+    if tail.exact > TINIEST:
+        return tail.exact > hoeffding_bound(spec.n, spec.u)
+    # Both are too small for a float, so their logarithms are compared.
+    z = spec.u * math.sqrt(spec.n) / spec.law.sigma
+    return -z * z / 2 - math.log(z * math.sqrt(math.pi / 2)) > math.log(2) - 2 * spec.n * spec.u**2
+
+
+def law_name(law: Family) -> str:
+    described: Any = law
+    values = {name: f"{value:g}" for name, value in asdict(described).items()}
+    return tr(f"rewards_of.{law.name}", **values)

@@ -5,15 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
-from bandits import Policy, limits, ucb1
-from bandits.engine.batch import check_sizes
-from bandits.experiments.regret import RegretSpec
-from bandits.problems.problem import Problem
+from bandits import Policy, Problem, limits, ucb1
+from bandits.experiments.regret import RegretSpec, check_job
 from tui.settings import policies
-from tui.settings.bandit import ANYWHERE, Bandit, check_c_applies
+from tui.settings.bandit import Bandit, check_c_applies
 from tui.settings.numbers import numbers
 from tui.settings.readers import distinct, whole
-from tui.settings.setting import FLAG, Changes, Setting, setting
+from tui.settings.setting import ANYWHERE, FLAG, Changes, Setting, setting
 from tui.settings.setup import Opened
 
 
@@ -48,14 +46,19 @@ class Study(Bandit):
         return tuple(self.spec(policy, self.problem) for policy in self.policies)
 
     def spec(self, policy: Policy, problem: Problem) -> RegretSpec:
-        return RegretSpec(policy, problem, self.horizon, self.runs, self.seed)
+        return RegretSpec(policy, problem, self.horizon, self.runs, self.seed, probe_ties=True)
 
     def bandit_of(self, spec: RegretSpec) -> Bandit:
         """The arms and the luck of one row, for opening its runs in Live."""
         return self
 
+    def usual(self) -> Changes:
+        horizon, runs = self.usual_sizes()
+        return {"horizon": horizon, "runs": runs}
+
     def check(self) -> None:
-        check_sizes(self.horizon, self.runs, self.seed)
+        self.check_policies(self.policies)
+        check_job(self.specs)
 
     def from_flags(self, flags: Mapping[str, Any], opened: Opened) -> dict[str, Any]:
         given = super().from_flags(flags, opened)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandits import lai_robbins_pulls, ucb1, ucb1_pull_bound
+from bandits import ucb1, ucb1_pull_bound
+from bandits.problems.bounds import lai_robbins_pulls, why_no_ucb1_bound
 from tui.settings import policies
 from tui.tabs.shared.study import Row
 
@@ -35,8 +36,9 @@ def worse_arms(rows: Sequence[Row]) -> list[WorseArm]:
             gap * mean / regret if regret else None
             for mean, regret in zip(pulls, regrets, strict=True)
         ]
-        bounds = ucb1_pull_bound(gap, t), lai_robbins_pulls(mu, max(problem.means), t)
-        found.append(WorseArm(arm, mu, gap, *bounds, pulls, shares))
+        upper = None if why_no_ucb1_bound(problem) else ucb1_pull_bound(gap, t)
+        lower = lai_robbins_pulls(problem, arm, t)
+        found.append(WorseArm(arm, mu, gap, upper, lower, pulls, shares))
     return found
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from tui.language.i18n import tr
 from tui.language.numerals import amount
@@ -24,14 +25,11 @@ def charts(
     pull_bars, cost_bars = [], []
     for place, arm in enumerate(arms):
         for index, name in enumerate(labels(rows)):
-            bar = {
-                "group": arm_name(setup, arm.arm),
-                "chosen": (place, index) == (row, policy),
-                "row": place,
-            }
+            chosen = (place, index) == (row, policy)
+            bar = Bar(name, 0, index, group=arm_name(setup, arm.arm), chosen=chosen, row=place)
             pulls, cost = arm.pulls[index], arm.gap * arm.pulls[index]
-            pull_bars.append(Bar(name, pulls, index, text=amount(pulls), marks=_marks(arm), **bar))
-            cost_bars.append(Bar(name, cost, index, text=amount(cost), **bar))
+            pull_bars.append(replace(bar, value=pulls, text=amount(pulls), marks=_marks(arm)))
+            cost_bars.append(replace(bar, value=cost, text=amount(cost)))
     pulls_axis = Axis(tr("scale.pulls"), log=True)
     return [
         Bars(

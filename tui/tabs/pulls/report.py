@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bandits import ucb1
 from bandits.experiments.regret import Curve, RegretSpec
+from bandits.problems.bounds import why_no_lai_robbins, why_no_ucb1_bound
 from tui.language.i18n import tr
 from tui.language.numerals import amount, percent
 from tui.report.model import Column, Record, Section, Table, Telling, by_row
@@ -13,7 +14,7 @@ from tui.settings.study import Study
 from tui.tabs.pulls import charts
 from tui.tabs.pulls.arms import WorseArm, labels, worse_arms
 from tui.tabs.shared import study
-from tui.tabs.shared.facts import arm_name
+from tui.tabs.shared.facts import arm_name, problem_notes
 from tui.tabs.shared.study import Row
 
 QUOTABLE = ("pulls", "upper", "lower", "share", "gap", "regret")
@@ -25,6 +26,8 @@ def section(
 ) -> Section:
     """`row` is the chosen arm. A narrow screen keeps the chosen `policy`'s columns longest."""
     bare, rows = study.bare_section("pulls", setup), study.rows(setup, curves)
+    if not setup.problem.fixed:
+        return replace(bare, notes=[tr("pulls.moving" if setup.problem.moving else "pulls.drawn")])
     if not rows:
         return bare
     arms, policy = worse_arms(rows), min(policy, len(rows) - 1)
@@ -55,7 +58,7 @@ def _table(setup: Study, arms: Sequence[WorseArm], names: Sequence[str], chosen:
     ]
     return [
         Column(tr("column.arm"), [setup.name(a.arm) for a in arms], bool(setup.names), id="arm"),
-        Column("μ", [f"{arm.mu:g}" for arm in arms], spare=1, id="mu"),
+        Column("μ", [f"{arm.mu:.4g}" for arm in arms], spare=1, id="mu"),
         Column("Δ", [f"{arm.gap:.4g}" for arm in arms], id="gap"),
         *pulls,
         *(column for column in bounds if getattr(arms[0], column.id) is not None),
@@ -99,16 +102,20 @@ def _notes(setup: Study, rows: Sequence[Row], arms: Sequence[WorseArm], chosen: 
         arm = {"arm": arm_name(setup, nearest.arm), "gap": f"{nearest.gap:.4g}"}
         text = tr("pulls.share", policy=labels(rows)[chosen], share=percent(share), **arm)
         notes.append(Telling(text, "share", "pulls"))
-    return [*notes, _upper_note(arms, rows[0].last.t), _lower_note(arms)]
+    notes += [_lower_note(setup, arms), _upper_note(setup, arms, rows[0].last.t)]
+    return [*notes, *problem_notes(setup)]
 
 
-def _upper_note(arms: Sequence[WorseArm], t: int) -> str:
-    vacuous = sum(arm.upper is not None and arm.upper > t for arm in arms)
-    if not vacuous:
-        return tr("pulls.proved")
-    return Telling(tr("pulls.vacuous", arms=vacuous, of=len(arms)), "upper")
+def _upper_note(setup: Study, arms: Sequence[WorseArm], t: int) -> str:
+    if reason := why_no_ucb1_bound(setup.problem):
+        return tr(f"pulls.no_upper_{reason}")
+    if vacuous := sum(arm.upper is not None and arm.upper > t for arm in arms):
+        return Telling(tr("pulls.vacuous", arms=vacuous, of=len(arms)), "upper")
+    return tr("pulls.proved")
 
 
-def _lower_note(arms: Sequence[WorseArm]) -> str:
+def _lower_note(setup: Study, arms: Sequence[WorseArm]) -> str:
+    if reason := why_no_lai_robbins(setup.problem):
+        return tr(f"study.no_lai_robbins_{reason}")
     below = [pulls < (arm.lower or 0) for arm in arms for pulls in arm.pulls]
     return Telling(tr("pulls.below", below=sum(below), of=len(below)), "pulls", "lower")

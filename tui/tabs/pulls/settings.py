@@ -9,5 +9,5 @@ from tui.settings.study import Study
 class Pulls(Study):
     @property
     def worse_arms(self) -> int:
-        """The rows of the table."""
-        return int((~self.problem.best).sum())
+        """The rows of the table. An arm is worse only if the means are the same throughout."""
+        return int((~self.problem.best).sum()) if self.problem.fixed else 0

@@ -9,7 +9,7 @@ from tui.language import i18n
 from tui.language.errors import describe
 from tui.language.i18n import tr
 from tui.render.text import Line, Span, fit, tall, width_of, wrap
-from tui.report.charts import Chart
+from tui.report.charts import Chart, Curves
 from tui.report.model import Section
 from tui.report.veil import Veil, conceal
 from tui.settings.setup import Setup
@@ -139,7 +139,9 @@ class ExperimentTab(Tab, Generic[AnySetup]):
         lines = self._table(table, sizes["table"], top) if table and sizes["table"] else []
         return [
             *lines,
-            *self.gallery.draw(section.charts, width, sizes["picture"]),
+            *self.gallery.draw(
+                [_without_bands(chart) for chart in section.charts], width, sizes["picture"]
+            ),
             *steps[: sizes["steps"]],
             *experiment_view.note_lines(section.notes, width, sizes["notes"]),
         ]
@@ -154,6 +156,13 @@ class ExperimentTab(Tab, Generic[AnySetup]):
 
 def _notes_crowd_a_scene(view: View) -> bool:
     return view.in_lesson and view.veil.panes is None and view.height < _ROOMY_LESSON
+
+
+def _without_bands(chart: Chart) -> Chart:
+    """In a few lines a band hides the curves. It shows on the whole screen, and in files."""
+    if not isinstance(chart, Curves):
+        return chart
+    return replace(chart, series=[replace(series, band=None) for series in chart.series])
 
 
 def _all_notes(notes: Sequence[str], width: int) -> list[Line]:

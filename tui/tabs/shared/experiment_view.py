@@ -63,7 +63,7 @@ def least_rows(rows: int) -> int:
 
 def heading(facts: Sequence[str], progress: Line, width: int) -> Line:
     parts = [say(fact, "" if index else "title") for index, fact in enumerate(facts)]
-    return spread(parts, progress, width)
+    return spread(parts, progress, width, gap=2)
 
 
 def progress(status: Status, reached: str) -> Line:

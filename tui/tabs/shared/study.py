@@ -9,27 +9,22 @@ from bandits.arrays import Floats
 from bandits.experiments.regret import Checkpoint, Curve, RegretSpec
 from tui.language import numerals
 from tui.language.i18n import tr
-from tui.language.numerals import amount
+from tui.language.numerals import MISSING, amount
 from tui.report.charts import Axis
 from tui.report.model import Column, Record, Section
 from tui.report.veil import TRUTH
 from tui.settings.study import Study
-from tui.tabs.shared.facts import problem_facts
+from tui.tabs.shared.facts import problem_facts, problem_name, ties_fact
 
 PANES = ("facts", "table", "picture", "notes")
-QUOTABLE = ("mean", "se", "median", "p99", "worst", "worst_run", "wrong")
+QUOTABLE = ("mean", "se", "median", "p99", "worst", "worst_run", "wrong", "reward")
 EVERY_RUN = ("mean", "median", "p99", "worst", "wrong")
 """What a picture of each run's regret tells."""
-RECORD_TELLS = {
-    "se": ("mean",),
-    "growth": ("mean",),
-    "best_share": ("mean",),
+_FROM_THE_MEAN = ("se", "growth", "best_share", "late", "reward", "earned", "gain")
+RECORD_TELLS = dict.fromkeys(_FROM_THE_MEAN, ("mean",)) | {
     "worst_run": ("worst",),
     "median_run": ("median",),
 }
-
-BAND = 1.96
-"""The standard errors on each side of a mean, in a picture's band."""
 
 _BINS = 40
 
@@ -51,27 +46,36 @@ def rows(setup: Study, curves: Mapping[RegretSpec, Curve]) -> list[Row]:
     return [Row(spec, curves[spec][:reached]) for spec in known]
 
 
-def bare_section(report: str, setup: Study) -> Section:
+def bare_section(report: str, setup: Study, problem: Sequence[str] = ()) -> Section:
     """The section before it has any number. All that it will have gives the truth away."""
-    name, *others = problem_facts(setup)
-    sizes = [f"T = {setup.horizon:,}", runs_text(setup.runs), tr("fact.seed", seed=setup.seed)]
-    return Section(report, [name, *sizes, *others], record_tells=RECORD_TELLS, tells=(TRUTH,))
+    ties = ties_fact(setup)
+    name, *others = [fact for fact in problem or problem_facts(setup) if fact != ties]
+    sizes = [f"T = {setup.horizon:,}", runs_text(setup.runs)]
+    facts = [name, *sizes, ties, *others, tr("fact.seed", seed=setup.seed)]
+    return Section(report, facts, record_tells=RECORD_TELLS, tells=(TRUTH,))
 
 
 def runs_text(runs: int) -> str:
     return tr("fact.one_run") if runs == 1 else tr("fact.runs", runs=f"{runs:,}")
 
 
-def context(setup: Study) -> str:
+def context(setup: Study, problem: str = "") -> str:
     """What a picture's title says of where its numbers come from."""
-    problem = (
-        tr(f"problem.{setup.preset}") if setup.preset else tr("fact.arms", arms=len(setup.means))
-    )
-    return tr("picture.context", problem=problem, runs=runs_text(setup.runs))
+    return tr("picture.context", problem=problem or problem_name(setup), runs=runs_text(setup.runs))
 
 
 def problem_id(setup: Study) -> str:
-    return setup.preset or "custom"
+    return setup.data.path.name if setup.data else setup.preset or "custom"
+
+
+def mean_reward(point: Checkpoint) -> float:
+    """Of one pull, over all the pulls so far."""
+    return float(point.reward.mean()) / point.t
+
+
+def band(means: Floats, errors: Floats | None) -> tuple[Floats, Floats] | None:
+    """The edges of a 95% confidence band, from standard errors."""
+    return None if errors is None else (means - 1.96 * errors, means + 1.96 * errors)
 
 
 def summary(point: Checkpoint) -> Record:
@@ -82,7 +86,7 @@ def summary(point: Checkpoint) -> Record:
         "p99": point.percentile(99),
         "worst": point.percentile(100),
         "worst_run": point.worst_run,
-        "wrong": point.wrong / point.runs,
+        "wrong": None if point.wrong is None else point.wrong / point.runs,
         "median_run": point.median_run,
     }
 
@@ -97,13 +101,14 @@ def cells(found: Sequence[Row]) -> dict[str, list[str]]:
         "p99": [amount(point.percentile(99)) for point in points],
         "worst": [numerals.regret(point.percentile(100)) for point in points],
         "worst_run": [str(point.worst_run) for point in points],
-        "wrong": [f"{point.wrong}/{point.runs}" for point in points],
+        "wrong": [MISSING if p.wrong is None else f"{p.wrong}/{p.runs}" for p in points],
+        "reward": [numerals.score(mean_reward(point)) for point in points],
     }
 
 
 def column(name: str, texts: Mapping[str, Sequence[str]], spare: int = 0) -> Column:
-    tells = RECORD_TELLS.get(name, ())
-    return Column(tr(f"column.{name}"), texts[name], spare=spare, id=name, tells=tells)
+    header = tr("column.mean_reward" if name == "reward" else f"column.{name}")
+    return Column(header, texts[name], spare=spare, id=name, tells=RECORD_TELLS.get(name, ()))
 
 
 def mean_and_error(point: Checkpoint) -> str:

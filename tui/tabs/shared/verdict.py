@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+from bandits import Problem, decaying_epsilon_greedy
+from bandits.experiments import ties
 from bandits.experiments.regret import Checkpoint, standard_error
 from tui.language import numerals
 from tui.language.i18n import tr
@@ -22,26 +24,46 @@ def clearly_below(low: Checkpoint, high: Checkpoint) -> bool:
     return high.mean - low.mean > STANDARD_ERRORS * max(paired, unpaired) + 1e-9
 
 
-def ranking(rows: Sequence[Row], labels: Sequence[str]) -> str:
-    """Which of some rows on one problem has the lowest mean regret, or why none is named."""
-    if rows[0].spec.problem.best.all():
-        return tr("study.all_best")
+def all_best(problem: Problem) -> bool:
+    return problem.fixed and bool(problem.best.all())
+
+
+def doubts(rows: Sequence[Row]) -> list[str]:
+    """The reasons for which rows on one problem cannot be ranked at all."""
+    found = []
+    if ties.may_decide([row.curve for row in rows]):
+        found.append(tr("study.ties"))
+    if rows[0].last.runs < FEWEST_RUNS:
+        found.append(tr("study.too_few", fewest=FEWEST_RUNS))
+    return found
+
+
+def leader(rows: Sequence[Row]) -> tuple[int, int | None]:
+    """The row with the lowest mean regret, and a row that is within chance of it, if any is."""
     best, *rest = sorted(range(len(rows)), key=lambda index: rows[index].last.mean)
+    close = (index for index in rest if not clearly_below(rows[best].last, rows[index].last))
+    return best, next(close, None)
+
+
+def ranking(rows: Sequence[Row], labels: Sequence[str]) -> list[str]:
+    """Which of some rows on one problem has the lowest mean regret, or why none is named."""
+    if all_best(rows[0].spec.problem):
+        return [tr("study.all_best")]
+    if len(rows) > 1 and (reasons := doubts(rows)):
+        return reasons
+    best, rival = leader(rows)
     values = {"best": labels[best], "mean": mean_and_error(rows[best].last)}
-    if not rest:
-        return Telling(tr("study.alone", **values), "mean")
-    if rows[best].last.runs < FEWEST_RUNS:
-        return tr("study.too_few", fewest=FEWEST_RUNS)
-    close = [index for index in rest if not clearly_below(rows[best].last, rows[index].last)]
-    if close:
-        return Telling(tr("study.no_winner", other=labels[close[0]], **values), "mean")
-    return Telling(tr("study.winner", **values), "mean")
+    if rival is not None:
+        return [Telling(tr("study.no_winner", other=labels[rival], **values), "mean")]
+    return [Telling(tr("study.winner" if len(rows) > 1 else "study.alone", **values), "mean")]
 
 
 def wrong_runs(rows: Sequence[Row], labels: Sequence[str]) -> list[str]:
     """How often a worse arm had the most pulls, in the row that looks best by its median."""
-    if all(row.spec.problem.best.all() for row in rows):
+    if all(all_best(row.spec.problem) for row in rows):
         return []
+    if rows[0].spec.problem.moving:
+        return [tr("study.no_wrong")]
     points = [row.last for row in rows]
     runs = points[0].runs
     failing = [index for index, point in enumerate(points) if point.wrong]
@@ -52,3 +74,14 @@ def wrong_runs(rows: Sequence[Row], labels: Sequence[str]) -> list[str]:
     median, wrong = numerals.amount(points[index].percentile(50)), points[index].wrong
     text = tr("study.wrong", row=labels[index], median=median, wrong=wrong, runs=runs_text(runs))
     return [Telling(text, "wrong", "median")]
+
+
+def lost_guarantee(rows: Sequence[Row]) -> list[str]:
+    """A note on the first row of decaying ε whose d is larger than the smallest gap."""
+    for row in rows:
+        policy, problem = row.spec.policy, row.spec.problem
+        if isinstance(policy, decaying_epsilon_greedy) and problem.fixed and not all_best(problem):
+            gap = float(f"{problem.gaps[~problem.best].min():.12g}")  # 0.7 − 0.6 is 0.1.
+            if policy.d > gap:
+                return [tr("study.d_too_large", d=f"{policy.d:g}", gap=f"{gap:.4g}")]
+    return []

@@ -5,70 +5,100 @@ from dataclasses import replace
 
 import numpy as np
 
-from bandits import lai_robbins_constant
+from bandits.experiments.timeline import Band, Timeline
+from bandits.problems.bounds import lai_robbins_constant
 from tui.language.i18n import tr
-from tui.language.numerals import amount
-from tui.report.charts import Axis, Chart, Curves, Histogram, Series
+from tui.language.numerals import amount, score
+from tui.report.charts import Axis, Chart, Curves, Histogram, Rule, Series
 from tui.settings import policies
 from tui.settings.study import Study
 from tui.tabs.shared import study
 from tui.tabs.shared.study import Row
 
+_MOST_SWITCHES = 10
+_ROOM_FOR_A_BOUND = 2.5
+"""A bound that is more times the highest curve than this would flatten the curves."""
 
-def charts(setup: Study, rows: Sequence[Row], chosen: int | None) -> list[Chart]:
-    regret = _regret(setup, rows, chosen)
+
+def charts(
+    setup: Study, rows: Sequence[Row], lines: Sequence[Timeline], chosen: int | None
+) -> list[Chart]:
+    def series(bands: Sequence[Band]) -> list[Series]:
+        return [
+            Series(
+                policies.label(rows[index].spec.policy),
+                lines[index].t,
+                band.mean,
+                index,
+                chosen=index == chosen,
+                band=study.band(band.mean, band.se),
+                row=index,
+            )
+            for index, band in enumerate(bands)
+        ]
+
+    regret = _regret(setup, rows, series([line.regret for line in lines]))
+    smoothed = tr("picture.stretches") if len(lines[0].t) < lines[0].t[-1] else ""
     return [
         regret,
-        _best_share(setup, rows, chosen),
+        replace(_best_share(setup, series([line.best_share for line in lines])), note=smoothed),
         _spread(setup, rows, min(chosen or 0, len(rows) - 1)),
-        replace(regret, id="regret_log", x=replace(regret.x, log=True)),
+        replace(_reward(setup, series([line.reward for line in lines])), note=smoothed),
+        replace(
+            regret,
+            id="regret_log",
+            title=tr("picture.regret_log", context=study.context(setup)),
+            x=replace(regret.x, log=True),
+        ),
     ]
 
 
-def best_shares(row: Row) -> list[float]:
-    """For each checkpoint, the share of the pulls since the one before that went to a best arm."""
-    best = [0, *(int(point.pulls[row.spec.problem.best].sum()) for point in row.curve)]
-    made = [0, *(point.t * point.runs for point in row.curve)]
-    return [(best[i + 1] - best[i]) / (made[i + 1] - made[i]) for i in range(len(row.curve))]
+def _over_time(setup: Study, name: str, y: Axis, series: Sequence[Series]) -> Curves:
+    """Time reaches the horizon from the start, so that the curves grow across it."""
+    switches = [t for t, _ in setup.problem.switches if t <= setup.horizon]
+    return Curves(
+        name,
+        tr(f"picture.{name}", context=study.context(setup)),
+        Axis(tr("scale.t"), whole=True, low=0, high=setup.horizon),
+        y=y,
+        series=series,
+        band=tr("picture.band"),
+        rules=[Rule(t, tr("picture.switch")) for t in switches[:_MOST_SWITCHES]],
+        tells=("mean",),
+    )
 
 
-def _time(setup: Study) -> Axis:
-    """It reaches the horizon from the start, so that the curves grow across it."""
-    return Axis(tr("scale.t"), whole=True, low=0, high=setup.horizon)
-
-
-def _series(row: Row, index: int, values: Sequence[float], chosen: int | None) -> Series:
-    times, name = [point.t for point in row.curve], policies.label(row.spec.policy)
-    return Series(name, times, values, index, chosen=index == chosen, row=index)
-
-
-def _regret(setup: Study, rows: Sequence[Row], chosen: int | None) -> Curves:
-    series = [
-        replace(_series(row, i, [p.mean for p in row.curve], chosen), last=amount(row.last.mean))
-        for i, row in enumerate(rows)
-    ]
+def _regret(setup: Study, rows: Sequence[Row], series: Sequence[Series]) -> Curves:
+    ends = [replace(one, last=amount(r.last.mean)) for one, r in zip(series, rows, strict=True)]
+    chart = _over_time(setup, "regret", Axis(tr("scale.regret"), low=0), ends)
+    if not (slope := lai_robbins_constant(setup.problem)):
+        return chart
     times = np.geomspace(1, setup.horizon, 200)
-    slope = lai_robbins_constant(setup.problem.means)
-    return Curves(
-        "regret",
-        tr("picture.mean_regret", context=study.context(setup)),
-        _time(setup),
-        y=Axis(tr("scale.regret"), low=0),
-        series=[*series, Series(tr("picture.lai_robbins"), times, slope * np.log(times), last="")],
+    bound, highest = slope * np.log(times), max(row.last.mean for row in rows)
+    if bound[-1] > _ROOM_FOR_A_BOUND * highest:
+        return replace(chart, note=tr("picture.lai_robbins_above", value=amount(bound[-1])))
+    return replace(
+        chart,
+        y=replace(chart.y, high=bound[-1] if bound[-1] > highest else None),
+        series=[*ends, Series(tr("picture.lai_robbins"), times, bound)],
         note=tr("picture.lai_robbins_is"),
-        tells=("mean",),
     )
 
 
-def _best_share(setup: Study, rows: Sequence[Row], chosen: int | None) -> Curves:
-    return Curves(
-        "best_share",
-        tr("picture.best_share", context=study.context(setup)),
-        _time(setup),
-        y=Axis(tr("scale.best_share"), percent=True, low=0, high=1),
-        series=[_series(row, i, best_shares(row), chosen) for i, row in enumerate(rows)],
-        tells=("mean",),
-    )
+def _best_share(setup: Study, series: Sequence[Series]) -> Curves:
+    share = Axis(tr("scale.best_share"), percent=True, low=0, high=1)
+    return _over_time(setup, "best_share", share, series)
+
+
+def _reward(setup: Study, series: Sequence[Series]) -> Curves:
+    means, levels = setup.problem.means, []
+    if setup.problem.fixed:
+        levels.append(Rule(max(means), tr("picture.best_mean", mean=f"{max(means):.3g}")))
+    if setup.problem.fixed and setup.data:
+        even = sum(means) / len(means)
+        levels.append(Rule(even, tr("picture.even_split", mean=f"{even:.3g}")))
+    ends = [replace(one, last=score(one.y[-1])) for one in series]
+    return replace(_over_time(setup, "reward", Axis(tr("scale.reward")), ends), levels=levels)
 
 
 def _spread(setup: Study, rows: Sequence[Row], index: int) -> Histogram:

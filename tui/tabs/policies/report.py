@@ -1,73 +1,135 @@
-"""The comparison: each policy's regret at some times."""
+"""The comparison: each policy's regret at some times, and how it grows."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bandits.experiments.regret import Checkpoint, Curve, RegretSpec
+from bandits.experiments.timeline import Timeline, timeline
+from bandits.problems.bounds import why_no_lai_robbins
 from tui.language.i18n import tr
-from tui.language.numerals import amount
-from tui.report.model import Column, Record, Section, by_row
+from tui.language.numerals import MISSING, amount, percent
+from tui.report.model import Column, Record, Section, Table, Telling, by_row
 from tui.settings import policies
-from tui.tabs.policies import charts
+from tui.tabs.policies import charts, growth
+from tui.tabs.policies.growth import Late
 from tui.tabs.policies.settings import Comparison
 from tui.tabs.shared import study, verdict
+from tui.tabs.shared.facts import problem_notes
 from tui.tabs.shared.study import Row
 
+QUOTABLE = (*study.QUOTABLE, "late", "floor", "best_share", "earned", "even", "gain")
 _DECADES = {10**power for power in range(1, 9)}
+
+Cells = Mapping[str, Sequence[str]]
 
 
 def section(setup: Comparison, curves: Mapping[RegretSpec, Curve], chosen: int | None) -> Section:
     bare, rows = study.bare_section("policies", setup), study.rows(setup, curves)
     if not rows:
         return bare
-    labels, cells = [policies.label(row.spec.policy) for row in rows], study.cells(rows)
-    earlier = [i for i, point in enumerate(rows[0].curve[:-1]) if point.t in _DECADES]
-    last = [study.mean_and_error(row.last) for row in rows]
-    table = [
-        Column(tr("column.policy"), labels, left=True, id="policy"),
-        *_earlier_columns(rows, earlier),
-        Column(f"t={rows[0].last.t:,}", last, id="mean"),
-        study.column("wrong", cells),
-        study.column("median", cells, spare=20),
-        study.column("worst", cells, spare=21),
-    ]
+    lines = [timeline(row.curve) for row in rows]
+    labels, cells = [policies.label(row.spec.policy) for row in rows], _cells(rows, lines)
+    times = setup.checkpoints or _DECADES
+    earlier = [index for index, point in enumerate(rows[0].curve[:-1]) if point.t in times]
     return replace(
         bare,
-        tables=[table],
-        notes=[verdict.ranking(rows, labels), *verdict.wrong_runs(rows, labels)],
+        tables=[_table(setup, rows, labels, cells, earlier)],
+        notes=_notes(setup, rows, labels, cells),
         records=[_record(setup, row, i) for row in rows for i in (*earlier, len(row.curve) - 1)],
         figures=by_row(**cells),
-        charts=charts.charts(setup, rows, chosen),
+        charts=charts.charts(setup, rows, lines, chosen),
     )
 
 
-def _earlier_columns(rows: Sequence[Row], earlier: Sequence[int]) -> list[Column]:
-    """A narrow screen loses the earliest first."""
-    return [
-        Column(
-            f"t={rows[0].curve[index].t:,}",
-            [amount(row.curve[index].mean) for row in rows],
-            spare=len(earlier) - place,
-            id="earlier",
-            tells=("mean",),
-        )
-        for place, index in enumerate(earlier)
-    ]
+def _cells(rows: Sequence[Row], lines: Sequence[Timeline]) -> Cells:
+    late = [Late.of(line) for line in lines]
+    earnings = [_earnings(row.last) for row in rows]
+    return study.cells(rows) | {
+        "late": [_small(one.regret) for one in late],
+        "floor": [_small(growth.floor(row.spec)) for row in rows],
+        "best_share": [percent(one.best_share) for one in late],
+        "earned": [_total(one["earned"]) for one in earnings],
+        "even": [_total(one["even"]) for one in earnings],
+        "gain": [_total(one["gain"], sign="+") for one in earnings],
+    }
 
 
-def _growth(row: Row, point: Checkpoint) -> float | None:
-    """R(t) / R(t/10)."""
-    before = next((other.mean for other in row.curve if other.t == point.t // 10), 0)
-    return point.mean / before if before else None
+def _earnings(point: Checkpoint) -> dict[str, float]:
+    earned, even = float(point.reward.mean()), float(point.even.mean())
+    return {"earned": earned, "even": even, "gain": earned - even}
+
+
+def _total(value: float, sign: str = "") -> str:
+    return f"{value:{sign},.{1 if abs(value) < 100 else 0}f}"
+
+
+def _small(value: float | None) -> str:
+    """Two digits, however small."""
+    if value is None:
+        return MISSING
+    if value < 1e-9:
+        return "0"
+    return f"{value:#.2g}" if value < 1 else amount(value)
+
+
+def _table(
+    setup: Comparison, rows: Sequence[Row], labels: Sequence[str], cells: Cells, earlier: list[int]
+) -> Table:
+    """A narrow screen keeps times that were asked for longest, and loses the earliest first."""
+    table = [Column(tr("column.policy"), labels, left=True, id="policy")]
+    for place, index in enumerate(earlier):
+        header, means = f"t={rows[0].curve[index].t:,}", [amount(r.curve[index].mean) for r in rows]
+        spare = len(earlier) - place + (0 if setup.checkpoints else 30)
+        table.append(Column(header, means, spare=spare, id="earlier", tells=("mean",)))
+    last = [study.mean_and_error(row.last) for row in rows]
+    table.append(Column(f"t={rows[0].last.t:,}", last, id="mean"))
+    if setup.data:
+        table += [study.column("earned", cells), study.column("gain", cells)]
+    table.append(study.column("late", cells, spare=50 if setup.data else 29))
+    table.append(study.column("reward", cells, spare=51 if setup.problem.fixed else 28))
+    if not setup.problem.moving:
+        table.append(study.column("wrong", cells))
+    return [*table, study.column("median", cells, spare=52), study.column("worst", cells, spare=53)]
+
+
+def _notes(
+    setup: Comparison, rows: Sequence[Row], labels: Sequence[str], cells: Cells
+) -> list[str]:
+    notes = verdict.ranking(rows, labels)
+    if setup.data:
+        split = tr("study.even", t=f"{rows[0].last.t:,}", even=cells["even"][0])
+        notes += [split, *problem_notes(setup)]
+    notes += [*verdict.lost_guarantee(rows), *verdict.wrong_runs(rows, labels)]
+    if linear := [index for index, row in enumerate(rows) if growth.floor(row.spec)]:
+        numbers = {"late": cells["late"][linear[0]], "floor": cells["floor"][linear[0]]}
+        text = tr("study.linear", policy=labels[linear[0]], **numbers)
+        notes.append(Telling(text, "late", "floor", "mean"))
+    if reason := why_no_lai_robbins(setup.problem):
+        notes.append(tr(f"study.no_lai_robbins_{reason}"))
+    return notes
 
 
 def _record(setup: Comparison, row: Row, index: int) -> Record:
     point = row.curve[index]
+    tenth = next((other.mean for other in row.curve if other.t == point.t // 10), 0)
     return {
         "problem": study.problem_id(setup),
         "policy": policies.text_of(row.spec.policy),
         "t": point.t,
         **study.summary(point),
-        "growth": _growth(row, point),
-        "best_share": charts.best_shares(row)[index],
+        "growth": point.mean / tenth if tenth else None,
+        "best_share": _best_share(row.curve, index),
+        "reward": study.mean_reward(point),
+        **_earnings(point),
+        "ties": setup.ties,
     }
+
+
+def _best_share(curve: Curve, index: int) -> float:
+    """Of the pulls since the checkpoint before, the share that went to a best arm."""
+    point = curve[index]
+    best, pulls = int(point.best_pulls.sum()), point.t
+    if index:
+        best -= int(curve[index - 1].best_pulls.sum())
+        pulls -= curve[index - 1].t
+    return best / (pulls * point.runs)

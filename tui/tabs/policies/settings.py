@@ -1,26 +1,76 @@
 """The settings of the comparison."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
-from bandits import decaying_epsilon_greedy, epsilon_greedy, optimistic_greedy, ucb1
-from tui.settings.setup import Opened
+import bandits
+from bandits import Policy, Problem, limits, thompson, ucb1
+from bandits.experiments.regret import RegretSpec
+from tui.language.i18n import InputError
+from tui.settings.numbers import count, half_width, items
+from tui.settings.readers import distinct
+from tui.settings.setting import Changes, Setting, setting
+from tui.settings.setup import FieldError, Opened
 from tui.settings.study import Study
 
 LECTURE_POLICIES = (
-    epsilon_greedy(0.01),
-    decaying_epsilon_greedy(1, 0.3),
-    optimistic_greedy(1, 10),
+    bandits.epsilon_greedy(0.01),
+    bandits.decaying_epsilon_greedy(1, 0.3),
+    bandits.optimistic_greedy(1, 10),
     ucb1(2),
     ucb1(0.5),
 )
+_FOR_MOVING_MEANS = (
+    bandits.action_value(0.1),
+    bandits.action_value(0.1, step=0.1),
+    ucb1(0.5),
+    bandits.sliding_window_ucb(),
+)
+_FOR_ANY_REWARDS = (bandits.greedy(), bandits.epsilon_greedy(0.1), ucb1(4), thompson())
+_FOR_DATA = (bandits.epsilon_greedy(0.1), ucb1(2), ucb1(0.5), thompson())
+
+
+def _read_times(text: str) -> tuple[int, ...]:
+    if not half_width(text):
+        return ()
+    times = (limits.whole("checkpoint", count(t), 1, limits.MAX_HORIZON) for t in items(text))
+    return distinct(sorted(times))
 
 
 @dataclass(frozen=True)
 class Comparison(Study):
+    checkpoints: tuple[int, ...] = setting((), Setting(_read_times))
+    """The table's times before the horizon. With none, they are the powers of 10."""
+
+    def spec(self, policy: Policy, problem: Problem) -> RegretSpec:
+        return replace(super().spec(policy, problem), checkpoints=self.checkpoints, timeline=True)
+
+    def usual(self) -> Changes:
+        usual = super().usual() | {"policies": self._usual_policies()}
+        return usual | {"horizon": self.checkpoints[-1]} if self.checkpoints else usual
+
+    def _usual_policies(self) -> tuple[Policy, ...]:
+        """The lecture's are tuned for its own kind of problem."""
+        if self.as_given.moving:
+            return _FOR_MOVING_MEANS
+        if not self.law.unit:
+            return _FOR_ANY_REWARDS
+        return _FOR_DATA if self.data else LECTURE_POLICIES
+
+    def check(self) -> None:
+        if self.checkpoints and self.checkpoints[-1] > self.horizon:
+            times = {"t": f"{self.checkpoints[-1]:,}", "horizon": f"{self.horizon:,}"}
+            raise FieldError("checkpoints", InputError("late_checkpoint", **times))
+        super().check()
+
     def rows_from(self, chosen: list[str], flags: Mapping[str, Any], opened: Opened) -> list[str]:
         """One policy that was given for another tab joins the rows here."""
         if opened is Opened.NO and len(chosen) == 1:
             return [self.texts()["policy"], *chosen]
         return chosen
+
+    def to_flags(self, defaults: Self) -> dict[str, Any]:
+        """Without its own flag, the horizon would be the last checkpoint."""
+        flags = super().to_flags(defaults)
+        return flags | {"horizon": str(self.horizon)} if self.checkpoints else flags

@@ -39,7 +39,7 @@ class PoliciesTab(StudyTab[Comparison]):
 
     @classmethod
     def quotable(cls, setup: Comparison) -> Collection[str]:
-        return by_rows(study.QUOTABLE, len(setup.specs))
+        return by_rows(report.QUOTABLE, len(setup.specs))
 
     def key(self, row: int) -> Span:
         return charts.key(row)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bandits.experiments.regret import Checkpoint
+from bandits.experiments.regret import Checkpoint, standard_error
 from tui.language.i18n import tr
 from tui.report.charts import Axis, Chart, Curves, Lane, Lanes, Rule, Series
 from tui.tabs.shared import study
@@ -22,11 +22,15 @@ _ONE_RUN = 0.2
 
 
 def charts(setup: Sweep, rows: Sequence[Row], chosen: int | None) -> list[Chart]:
-    return [_regret(setup, rows, chosen), _each_run(setup, rows, chosen or 0)]
+    return [
+        _regret(setup, rows, chosen),
+        _reward(setup, rows, chosen),
+        _each_run(setup, rows, chosen or 0),
+    ]
 
 
 def _words(setup: Sweep, rows: Sequence[Row]) -> dict[str, str]:
-    context = study.context(setup)
+    context = study.context(setup, labels.problem(setup))
     if len(setup.policies) == 1:
         context = labels.policy(setup.families[0]) + tr("word.comma") + context
     return {"name": labels.shared_parameter(setup), "t": f"{rows[0].last.t:,}", "context": context}
@@ -52,12 +56,12 @@ def _line(setup: Sweep, rows: Sequence[Row], family: int, measure: Measure) -> S
     own.sort(key=lambda row: setup.cases[row.spec].value)
     measured = [measure(row.last) for row in own]
     y = np.array([value for value, _ in measured])
-    errors = study.BAND * np.array([error or 0 for _, error in measured])
+    errors = np.array([error or 0 for _, error in measured])
     name = labels.policy(setup.families[family])
     if len(set(setup.params)) > 1:
         name = tr("picture.by", policy=name, name=labels.parameter(setup.families[family]))
     x = [setup.cases[row.spec].value for row in own]
-    band = (y - errors, y + errors) if errors.any() else None
+    band = study.band(y, errors if errors.any() else None)
     return Series(name, x, y, family, points=True, band=band, last="")
 
 
@@ -83,13 +87,28 @@ def _regret(setup: Sweep, rows: Sequence[Row], chosen: int | None) -> Curves:
             replace(worst, name=tr("picture.worst"), colour=2, tells=("worst", "p99", "wrong")),
         ]
     heights = np.concatenate([one.y for one in series])
-    log = bool(0 < 30 * heights.min() < heights.max())
+    log = not setup.varies_problem and bool(0 < 30 * heights.min() < heights.max())
     return Curves(
         "regret",
         tr(title, **_words(setup, rows)),
         _value_axis(setup),
         y=Axis(tr("scale.regret"), log=log, low=0),
         series=series,
+        band=tr("picture.band"),
+        rules=_chosen_value(setup, rows, chosen),
+    )
+
+
+def _reward(setup: Sweep, rows: Sequence[Row], chosen: int | None) -> Curves:
+    def measure(point: Checkpoint) -> tuple[float, float | None]:
+        return study.mean_reward(point), standard_error(point.reward / point.t)
+
+    return Curves(
+        "reward",
+        tr("picture.reward_by", **_words(setup, rows)),
+        _value_axis(setup),
+        y=Axis(tr("scale.reward")),
+        series=_lines(setup, rows, chosen, measure),
         band=tr("picture.band"),
         rules=_chosen_value(setup, rows, chosen),
     )

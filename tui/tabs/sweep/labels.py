@@ -1,11 +1,14 @@
 """The names of a sweep's rows and curves."""
 
 import math
+from collections.abc import Mapping
 
-from tui.language.i18n import knows, tr
+from bandits.policies.catalogue import is_built_in
+from tui.language.i18n import tr
 from tui.settings import policies
+from tui.tabs.shared.facts import problem_name
 from tui.tabs.sweep.settings import Case, Sweep
-from tui.tabs.sweep.swept import ROOT_OF_C, Swept
+from tui.tabs.sweep.swept import ROOT_OF_C, SYMBOLS, Swept
 
 
 def value_text(value: float) -> str:
@@ -27,17 +30,38 @@ def shared_parameter(setup: Sweep) -> str:
 
 
 def policy(family: Swept) -> str:
-    """The policy, with the parameters that stay as they are."""
+    """The policy's short name, with those of its fixed parameters that are not the usual ones."""
     if family.varies_problem:
         return policies.label(family.policy)
+    if not is_built_in(family.policy):
+        return policy_in_full(family)
+    usual = policies.values_of(type(family.policy)())
+    unusual = {name: value for name, value in _fixed(family).items() if value != usual.get(name)}
+    return _with_values(tr(f"policy.{policies.name_of(family.policy)}"), unusual)
+
+
+def policy_in_full(family: Swept) -> str:
+    return _with_values(policies.family(family.policy), _fixed(family))
+
+
+def _fixed(family: Swept) -> dict[str, float]:
     varied = "c" if family.param == ROOT_OF_C else family.param
-    fixed = [
-        f"{Swept(family.policy, name).symbol}={value:g}"
-        for name, value in policies.values_of(family.policy).items()
-        if name != varied
-    ]
-    name = policies.name_of(family.policy)
-    return " ".join([tr(f"family.{name}") if knows(f"family.{name}") else name, *fixed])
+    return {k: value for k, value in policies.values_of(family.policy).items() if k != varied}
+
+
+def _with_values(name: str, values: Mapping[str, float]) -> str:
+    return " ".join(
+        [name, *(f"{SYMBOLS.get(key, key)}={value:g}" for key, value in values.items())]
+    )
+
+
+def problem(setup: Sweep) -> str:
+    """What all the rows' problems have in common."""
+    if not setup.varies_problem:
+        return problem_name(setup)
+    if setup.params[0] == "gap":
+        return tr("swept.any_gap", arms=setup.problem.arms, best=f"{max(setup.means):.4g}")
+    return tr("swept.any_arms", problem=problem_name(setup))
 
 
 def setting(setup: Sweep, case: Case) -> str:

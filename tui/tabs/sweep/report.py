@@ -1,22 +1,22 @@
 """Some policies, each at several values of one parameter."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bandits.experiments.regret import Curve, RegretSpec
 from tui.language.i18n import tr
-from tui.report.model import Column, Record, Section, by_row
+from tui.report.model import Column, Record, Section, Telling, by_row
 from tui.settings import policies
 from tui.tabs.shared import study, verdict
+from tui.tabs.shared.facts import problem_facts, problem_notes
 from tui.tabs.shared.study import Row
 from tui.tabs.sweep import charts, labels
 from tui.tabs.sweep.settings import Sweep
 
 
 def section(setup: Sweep, curves: Mapping[RegretSpec, Curve], chosen: int | None) -> Section:
-    bare, rows = study.bare_section("sweep", setup), study.rows(setup, curves)
-    if len(setup.policies) == 1:
-        bare = replace(bare, facts=[labels.policy(setup.families[0]), *bare.facts])
+    bare, rows = _bare_section(setup), study.rows(setup, curves)
     if not rows:
         return bare
     cells = study.cells(rows)
@@ -26,8 +26,10 @@ def section(setup: Sweep, curves: Mapping[RegretSpec, Curve], chosen: int | None
         study.column("median", cells),
         study.column("p99", cells, spare=3),
         study.column("worst", cells, spare=2),
-        study.column("wrong", cells),
+        study.column("reward", cells, spare=4 if len(setup.policies) == 1 else 1),
     ]
+    if not setup.problem.moving:
+        table.append(study.column("wrong", cells))
     return replace(
         bare,
         tables=[table],
@@ -36,6 +38,16 @@ def section(setup: Sweep, curves: Mapping[RegretSpec, Curve], chosen: int | None
         figures=by_row(**cells),
         charts=charts.charts(setup, rows, None if chosen is None else min(chosen, len(rows) - 1)),
     )
+
+
+def _bare_section(setup: Sweep) -> Section:
+    facts = problem_facts(setup)
+    if setup.varies_problem:  # The means that were given are no row's.
+        facts = [labels.problem(setup), *(f for f in facts[1:] if not f.startswith("μ ="))]
+    bare = study.bare_section("sweep", setup, facts)
+    if len(setup.policies) > 1:
+        return bare
+    return replace(bare, facts=[labels.policy_in_full(setup.families[0]), *bare.facts])
 
 
 def _naming_columns(setup: Sweep, rows: Sequence[Row]) -> list[Column]:
@@ -53,7 +65,35 @@ def _naming_columns(setup: Sweep, rows: Sequence[Row]) -> list[Column]:
 
 def _notes(setup: Sweep, rows: Sequence[Row]) -> list[str]:
     names = [labels.row(setup, setup.cases[row.spec]) for row in rows]
-    return [verdict.ranking(rows, names), *verdict.wrong_runs(rows, names)]
+    if setup.varies_problem:
+        notes = [*_by_problem(setup, rows), tr(f"swept.{setup.params[0]}_is")]
+    else:
+        notes = verdict.ranking(rows, names)
+    notes += [*verdict.wrong_runs(rows, names), *verdict.lost_guarantee(rows)]
+    return [*notes, *problem_notes(setup)]
+
+
+def _by_problem(setup: Sweep, rows: Sequence[Row]) -> list[str]:
+    """Policies are ranked only on the same problem, so at each value in turn."""
+    at_value: dict[float, list[Row]] = defaultdict(list)
+    for row in rows:
+        at_value[setup.cases[row.spec].value].append(row)
+    contests = {value: rivals for value, rivals in sorted(at_value.items()) if len(rivals) > 1}
+    if not contests:
+        return [tr("study.other_problems")]
+    if doubts := [doubt for rivals in contests.values() for doubt in verdict.doubts(rivals)]:
+        return list(dict.fromkeys(doubts))
+    won: dict[str, list[str]] = defaultdict(list)
+    for value, rivals in contests.items():
+        best, rival = verdict.leader(rivals)
+        winner = policies.label(rivals[best].spec.policy) if rival is None else ""
+        won[winner].append(labels.value_text(value))
+    notes: list[str] = []
+    for winner in sorted(won, key=lambda winner: not winner):
+        where = {"name": labels.shared_parameter(setup), "values": ", ".join(won[winner])}
+        key = "study.winner_at" if winner else "study.no_winner_at"
+        notes.append(Telling(tr(key, best=winner, **where), "mean"))
+    return notes
 
 
 def _record(setup: Sweep, row: Row) -> Record:
@@ -61,8 +101,11 @@ def _record(setup: Sweep, row: Row) -> Record:
     case = setup.cases[row.spec]
     param = setup.params[case.family]
     first: Record = {"problem": study.problem_id(setup)}
-    rest = study.summary(row.last) | {
+    rest: Record = {
+        **study.summary(row.last),
         "policy": policies.text_of(row.spec.policy),
+        "reward": study.mean_reward(row.last),
+        "ties": setup.ties,
         "swept": param,
         "swept_value": case.value,
     }

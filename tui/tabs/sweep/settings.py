@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
@@ -10,6 +10,7 @@ from bandits import Policy
 from bandits.experiments.regret import RegretSpec
 from tui.language.i18n import InputError
 from tui.settings import policies, study
+from tui.settings.bandit import Bandit
 from tui.settings.numbers import half_width
 from tui.settings.setting import FLAG, Changes, Setting, as_text, setting
 from tui.settings.setup import Opened, compact
@@ -133,10 +134,11 @@ class Sweep(Study):
             raise InputError("sweep_rows", rows=rows, most=MOST_ROWS)
         super().check()
 
-    def bandit_of(self, spec: RegretSpec) -> Self:
+    def bandit_of(self, spec: RegretSpec) -> Bandit:
         if spec.problem == self.problem:
             return self
-        return replace(self, means=spec.problem.means, names=(), shuffle=False)
+        arms = {"means": as_text(spec.problem.means), "names": (), "shuffle": False}
+        return Bandit(**self.bandit()).edit(arms)
 
     def form(self, hide_truth: bool) -> dict[str, str]:
         """A policy whose one parameter is the swept one goes by its name alone."""

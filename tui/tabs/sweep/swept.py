@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from bandits import Policy, limits, ucb1
-from bandits.problems.problem import Problem
+from bandits import Policy, Problem, limits, ucb1
+from bandits.problems.problem import mean_range
 from tui.language.i18n import InputError
 from tui.settings import policies
 from tui.settings.numbers import half_width, items, number
@@ -32,7 +32,7 @@ USUAL_VALUES: dict[str, tuple[float, ...]] = {
     "gap": (0.01, 0.02, 0.05, 0.1, 0.2, 0.5),
     "arms": (2, 5, 10, 20, 50),
 }
-_SYMBOLS = {"epsilon": "ε", ROOT_OF_C: "√c"}
+SYMBOLS = {"epsilon": "ε", ROOT_OF_C: "√c"}
 
 
 @dataclass(frozen=True)
@@ -49,9 +49,9 @@ class Swept:
         try:
             return cls(policy, policies.parameter(type(policy), typed))
         except InputError as error:
-            valid = ", ".join(sweepable(policy))
-            names = {"policy": policies.name_of(policy), "given": typed[:40]}
-            raise InputError("not_sweepable", valid=valid, **names) from error
+            raise InputError(
+                "not_sweepable", what=error, others=", ".join(_extras(policy))
+            ) from error
 
     @property
     def varies_problem(self) -> bool:
@@ -59,7 +59,7 @@ class Swept:
 
     @property
     def symbol(self) -> str:
-        return _SYMBOLS.get(self.param, self.param)
+        return SYMBOLS.get(self.param, self.param)
 
     def at(self, value: float, problem: Problem) -> tuple[Policy, Problem]:
         if self.varies_problem and self.param == "gap":
@@ -72,7 +72,8 @@ class Swept:
 
     def usual_values(self, problem: Problem) -> tuple[float, ...]:
         if self.varies_problem and self.param == "gap":
-            return tuple(gap for gap in USUAL_VALUES["gap"] if gap <= max(problem.means)) or (0,)
+            widest = max(problem.means) - mean_range(problem.law)[0]
+            return tuple(gap for gap in USUAL_VALUES["gap"] if gap <= widest) or (0,)
         if self.param in USUAL_VALUES:
             return USUAL_VALUES[self.param]
         now = policies.values_of(self.policy)[self.param]

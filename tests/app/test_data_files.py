@@ -88,6 +88,7 @@ def test_a_table(text):
 
 def test_a_table_of_two_arms_is_not_decimal_commas():
     assert read("0,1\n0,0\n1,0\n0,1\n").means == (0.25, 0.5)
+    assert read("0 0.17\n1 0.13\n").means == (0.17, 0.13)
     assert read("0,1\n0,1\n", "means").means == (0.1, 0.1)
 
 
@@ -167,6 +168,8 @@ def test_sizes_past_the_limits_are_refused_unread(monkeypatch):
         file.truncate(250_000_001)
     with pytest.raises(ValueError, match="at most 250 MB"):
         files.load("big.csv")
+    with pytest.raises(ValueError, match="at most 10,000,000 lines"):
+        read("\n" * 10_000_001)
     monkeypatch.setattr(shapes, "MOST_REWARDS", 600)
     with pytest.raises(ValueError, match="at most 600 rewards"):
         read("0,1,1\n" * 300 + "never,read,here\n")

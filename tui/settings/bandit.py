@@ -58,7 +58,7 @@ class Bandit(Arms):
         return min(problem.length or 100_000, 100_000), 200
 
     def check(self) -> None:
-        self.check_policies(())  # The problem itself, at least.
+        _ = self.problem  # Building it checks it.
 
     def check_policies(self, chosen: Iterable[Policy]) -> None:
         problem = self.as_given

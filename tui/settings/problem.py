@@ -38,7 +38,7 @@ MODEL_KEYS = (*Rewards.declared(), "spread", "drift", "switches")
 
 _NO_DIALOG = (FLAG, LESSON_DEFAULTS)  # In a browser, a visitor could read the server's files.
 _NO_FILE = {"data": None, "digest": "", **dict.fromkeys(READING_KEYS, "")}
-_SWITCH_TIME = re.compile(r"([^\s,;:]+) ?:")
+_SWITCH_TIME = re.compile(r"(?<![^\s,;:])([^\s,;:]+) ?:")
 
 
 def _settings_of(problem: Problem) -> Changes:

@@ -66,7 +66,9 @@ def _is_index(sheet: Sheet, column: int) -> bool:
     if sheet.header and _INDEX.fullmatch(title):
         return len(set(cells)) == len(cells)
     counts_up = all(int(b) == int(a) + 1 for a, b in pairwise(cells))
-    return len(cells) > 2 and int(cells[0]) <= 1 and counts_up
+    # 0 and 1 could be rewards, unless they stand before two means as pandas prints them.
+    two_means = not sheet.header and sheet.width == 2 and all("." in c for c in sheet.first(1))
+    return int(cells[0]) <= 1 and counts_up and (len(cells) > 2 or (len(cells) == 2 and two_means))
 
 
 def _is_text(sheet: Sheet, column: int) -> bool:

@@ -128,7 +128,8 @@ def _rate(sheet: Sheet, row: Row, pair: list[int], trials: float, successes: flo
 
 def _table(sheet: Sheet, arms: list[int], certain: bool) -> Arms:
     limits.whole("arms", len(arms), 1, limits.MAX_ARMS)
-    _check_size(sheet, len(arms))
+    if (sheet.lines - sheet.sample[0].line) * len(arms) > MOST_REWARDS:
+        raise InputError("data_many_rewards", most=f"{MOST_REWARDS:,}")
     rewards = array("d")  # It grows in place, where joining arrays would need twice the memory.
     for rows in sheet.batches():
         values = sheet.values(rows, arms)
@@ -145,7 +146,6 @@ def _table(sheet: Sheet, arms: list[int], certain: bool) -> Arms:
 def _log(sheet: Sheet, arm: int, reward: int) -> Arms:
     if arm == reward:
         raise InputError("data_same_column")
-    _check_size(sheet, 1)
     names: dict[str, str] = {}  # Each arm's folded name -> its first spelling.
     rewards: dict[str, array[float]] = {}
     for rows in sheet.batches():
@@ -165,11 +165,6 @@ def _check_new_arm(sheet: Sheet, row: Row, column: int, arms: int) -> None:
         raise sheet.fault(row, column, InputError("empty"))
     if arms == limits.MAX_ARMS:
         raise sheet.fault(row, column, InputError("data_many_arms", most=limits.MAX_ARMS))
-
-
-def _check_size(sheet: Sheet, in_a_row: int) -> None:
-    if (sheet.count_lines() - sheet.sample[0].line) * in_a_row > MOST_REWARDS:
-        raise InputError("data_many_rewards", most=f"{MOST_REWARDS:,}")
 
 
 def _arm_rows(sheet: Sheet, label: int | None) -> list[Row]:

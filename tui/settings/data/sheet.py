@@ -10,6 +10,7 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
+from bandits import limits
 from bandits.arrays import Floats
 from tui.language.i18n import InputError
 from tui.settings.data.cells import BadCell, Notation, is_number
@@ -36,6 +37,9 @@ class Sheet:
 
     def __init__(self, path: Path, shape: str = "") -> None:
         self._path, self._encoding = path, _encoding(path)
+        self.lines = _count_lines(path)
+        if self.lines > limits.MAX_ROWS:
+            raise InputError("data_many_lines", most=f"{limits.MAX_ROWS:,}")
         self._delimiter = self._find_delimiter(shape)
         self.notation = Notation(self._delimiter)
         top = self._top(self._delimiter)
@@ -46,12 +50,6 @@ class Sheet:
         self.header = [cell.strip() for cell in header.cells[: self.width]] if header else []
         self.sample = [self._fitted(row) for row in self.sample]
         self.columns = [c for c in range(self.width) if self.title(c) or any(self.first(c))]
-
-    def count_lines(self) -> int:
-        """About how many lines there are, found without splitting them."""
-        with self._path.open("rb") as file:
-            blocks = iter(lambda: file.read(_BLOCK), b"")
-            return sum(block.count(b"\n") or block.count(b"\r") for block in blocks)
 
     def title(self, column: int) -> str:
         return self.header[column] if self.header else ""
@@ -112,6 +110,13 @@ class Sheet:
         if not any(scores.values()):
             return " " if _count_numbers(self._top(" ")) else ","
         return max(scores, key=lambda mark: scores[mark])
+
+
+def _count_lines(path: Path) -> int:
+    """Roughly, and without splitting them."""
+    with path.open("rb") as file:
+        blocks = iter(lambda: file.read(_BLOCK), b"")
+        return sum(block.count(b"\n") or block.count(b"\r") for block in blocks)
 
 
 def _encoding(path: Path) -> str:

@@ -70,11 +70,14 @@ def fit(line: Line, width: int) -> Line:
 
 
 def shortened(span: Span, width: int) -> Span:
-    """Cut in the middle, since names that start alike differ at their ends."""
+    """Closed up, and then cut in the middle, since names that start alike differ at their ends."""
     if cell_len(span.text) <= width:
         return span
-    tail = set_cell_size(span.text[::-1], max(0, width - 1) // 2)[::-1].lstrip()
-    head = set_cell_size(span.text, max(0, width - 1 - cell_len(tail))).rstrip()
+    text = span.text.replace(" = ", "=").replace(" × ", "×")
+    if cell_len(text) <= width:
+        return Span(text, span.role)
+    tail = set_cell_size(text[::-1], max(0, width - 1) // 2)[::-1].lstrip()
+    head = set_cell_size(text, max(0, width - 1 - cell_len(tail))).rstrip()
     return Span(f"{head}…{tail}" if width > 0 else "", span.role)
 
 

@@ -82,7 +82,10 @@ def _figure(shown: Sequence[Panel]) -> Figure:
     figure = Figure((across * _WIDTH, sum(heights)), layout="constrained")
     figure.get_layout_engine().set(w_pad=0.1, h_pad=0.06)  # type: ignore[union-attr, call-arg]
     places = figure.subfigures(down, across, squeeze=False, height_ratios=heights)
-    for place, panel in zip(places.flat, shown, strict=False):
+    for index, panel in enumerate(shown):
+        place, own = places.flat[index], _height(panel.chart)
+        if (spare := heights[index // across] - own) > 1:  # A tall neighbour must not stretch it.
+            place = place.subfigures(2, 1, height_ratios=[own, spare])[0]
         _draw(place, panel)
     texts = figure.findobj(Text)
     families = fonts.families(text.get_text() for text in texts)

@@ -121,6 +121,8 @@ def _curves(axes: Axes, chart: Curves) -> Legend:
         if y.log:
             heights = np.where(heights > 0, heights, np.nan)
         (line,) = axes.plot(series.x, heights, **_line_style(series, x, y))
+        if len(chart.series) == 1 and series.joined and not series.points and len(heights) > 1:
+            line.set_marker("")  # There is no other curve to tell it from.
         if series.band:
             axes.fill_between(series.x, *series.band, color=line.get_color(), alpha=0.16, lw=0)
         name, last = _name(series.name), extents.last_text(series, chart)
@@ -193,7 +195,10 @@ def _bars(axes: Axes, chart: Bars) -> Legend:
             (legend[mark.name],) = axes.plot(
                 [mark.value], [place], symbol, color="black", mfc="none", ms=size, mew=edge
             )
-    names = ["   ".join(filter(None, (_name(b.group), _name(b.name), b.text))) for b in chart.bars]
+    names = [
+        "   ".join(filter(None, (_name(bar.group) if first else "", _name(bar.name), bar.text)))
+        for first, bar in zip([True, *new_group[1:]], chart.bars, strict=True)
+    ]
     axes.set_yticks(places, [inert(name) for name in names], fontsize="small")
     axes.tick_params(axis="y", length=0)
     axes.set_ylim(places[-1] + 0.7, -0.7)

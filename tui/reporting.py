@@ -41,6 +41,8 @@ def run(name: str, flags: dict[str, Any]) -> None:
     form = _form(flags.get("format"), output)
     if "resume" in flags:
         raise InputError("app_only", flag="--resume")
+    if "scene" in flags and name != "lesson":
+        raise InputError("scene_needs_lesson")
     if output:
         files.check_free(output, replace="force" in flags)
     forms.check_ready(form)
@@ -108,7 +110,8 @@ _Built = tuple[str, list[Section], dict[str, Any]]
 def _lesson(name: str, flags: dict[str, Any], jobs: int) -> _Built:
     flag_rules.load_policies(flags)
     lesson = loading.load(flags.get("lesson", loading.BUILT_IN[0]))
-    return str(lesson.title), handout.sections(lesson, "no_answers" not in flags, jobs), flags
+    sections = handout.sections(lesson, "no_answers" not in flags, jobs, flags.get("scene"))
+    return str(lesson.title), sections, flags
 
 
 def _tabs(name: str, flags: dict[str, Any], jobs: int) -> _Built:

@@ -19,7 +19,7 @@ from tui.work import jobs
 def test_a_rows_run_opens_in_live_with_the_tables_regret(name, which):
     session = start(f"--tab policies --policy {name} --shuffle --horizon 700 --runs 5")
     screen(session)
-    record = session.tab.sections(False)[0].records[-1]
+    record = session.tab.sections()[0].records[-1]
     assert f"regret {record[which]:,.1f}" in screen(session, which)
     run = session.live.runs.main
     assert (run.t, run.run, run.regret) == (700, record[f"{which}_run"], record[which])

@@ -76,20 +76,25 @@ def _table(
     setup: Comparison, rows: Sequence[Row], labels: Sequence[str], cells: Cells, earlier: list[int]
 ) -> Table:
     """A narrow screen keeps times that were asked for longest, and loses the earliest first."""
+
+    def column(name: str, spare: int = 0) -> Column:
+        return study.column(name, tr(f"compared.{name}"), cells, spare)
+
     table = [Column(tr("column.policy"), labels, left=True, id="policy")]
     for place, index in enumerate(earlier):
-        header, means = f"t={rows[0].curve[index].t:,}", [amount(r.curve[index].mean) for r in rows]
+        header = tr("compared.earlier", t=f"{rows[0].curve[index].t:,}")
+        means = [amount(row.curve[index].mean) for row in rows]
         spare = len(earlier) - place + (0 if setup.checkpoints else 30)
         table.append(Column(header, means, spare=spare, id="earlier", tells=("mean",)))
     last = [study.mean_and_error(row.last) for row in rows]
-    table.append(Column(f"t={rows[0].last.t:,}", last, id="mean"))
+    table.append(Column(tr("compared.mean", t=f"{rows[0].last.t:,}"), last, id="mean"))
     if setup.data:
-        table += [study.column("earned", cells), study.column("gain", cells)]
-    table.append(study.column("late", cells, spare=50 if setup.data else 29))
-    table.append(study.column("reward", cells, spare=51 if setup.problem.fixed else 28))
+        table += [column("earned"), column("gain")]
+    table.append(column("late", spare=50 if setup.data else 29))
+    table.append(column("reward", spare=51 if setup.problem.fixed else 28))
     if not setup.problem.moving:
-        table.append(study.column("wrong", cells))
-    return [*table, study.column("median", cells, spare=52), study.column("worst", cells, spare=53)]
+        table.append(column("wrong"))
+    return [*table, column("median", spare=52), column("worst", spare=53)]
 
 
 def _notes(

@@ -43,9 +43,7 @@ class ExperimentTab(Tab, Generic[AnySetup]):
         """The whole section, from the results so far. `row` stands out in its pictures."""
 
     @classmethod
-    def report(
-        cls, setup: AnySetup, results: Results, hide_truth: bool = False, row: int | None = None
-    ) -> list[Section]:
+    def report(cls, setup: AnySetup, results: Results, row: int | None = None) -> list[Section]:
         return [cls.build(setup, results, row)]
 
     @property
@@ -90,7 +88,7 @@ class ExperimentTab(Tab, Generic[AnySetup]):
             self._built = inputs, self.fresh_section(status.results)
         return self._built[1]
 
-    def sections(self, hide_truth: bool = False) -> list[Section]:
+    def sections(self) -> list[Section]:
         status = self.status()
         return [self.section(status)] if status.done and status.results else []
 
@@ -135,6 +133,10 @@ class ExperimentTab(Tab, Generic[AnySetup]):
         if section.tables:
             numbers = view.veil.shown_rows(self.row_count())[: len(section.tables[0][0].cells)]
             table = TablePane.of(section.tables[0], numbers, width)
+            if not view.veil.shows("picture"):
+                table = (
+                    TablePane.airy(section.tables[0], numbers, width, view.height - top) or table
+                )
         sizes = experiment_view.share_out(section, table, len(steps), (width, view.height - top))
         lines = self._table(table, sizes["table"], top) if table and sizes["table"] else []
         return [
@@ -150,7 +152,7 @@ class ExperimentTab(Tab, Generic[AnySetup]):
         window = table.window(self._first_place, self.row, height)
         self._first_place = window.start
         rows = [table.numbers[place] for place in window]
-        self.row_at = dict(enumerate(rows, top + len(table.grid.header)))
+        self.row_at = {top + table.line_of(place): row for place, row in enumerate(rows)}
         return table.lines(window, self.row, [self.key(row) for row in rows])
 
 

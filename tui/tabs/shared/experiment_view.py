@@ -25,31 +25,46 @@ class TablePane:
 
     grid: tables.Grid
     numbers: Sequence[int]
+    spacing: int = 0
+    """The empty lines above the header and above each row."""
 
     @classmethod
     def of(cls, table: Table, numbers: Sequence[int], width: int) -> "TablePane":
         return cls(tables.arrange(table, width - _MARGIN, gap=max(2, width // 36)), numbers)
 
+    @classmethod
+    def airy(
+        cls, table: Table, numbers: Sequence[int], width: int, height: int
+    ) -> "TablePane | None":
+        """Spread out for the back row, if that leaves a third of the lines free."""
+        pane = cls(tables.arrange(table, width - _MARGIN, gap=width // 12), numbers, spacing=1)
+        return pane if pane.height(len(numbers)) <= 2 * height // 3 + 1 else None
+
+    def line_of(self, place: int) -> int:
+        """Where the row that is shown in this place is, from the pane's top."""
+        return self.spacing + len(self.grid.header) + (place + 1) * (1 + self.spacing) - 1
+
     def height(self, rows: int) -> int:
         """The lines that it takes to show up to so many rows."""
         leaves_out = rows < len(self.numbers) or bool(self.grid.left_out)
-        return len(self.grid.header) + min(rows, len(self.numbers)) + leaves_out
+        return self.line_of(min(rows, len(self.numbers)) - 1) + 1 + leaves_out
 
     def window(self, first: int, chosen: int, height: int) -> range:
         """The places of the rows to show, as near to `first` as keeps the chosen one in view."""
         total = len(self.numbers)
-        count = total if height >= self.height(total) else height - len(self.grid.header) - 1
+        count = next(rows for rows in range(total, -1, -1) if self.height(rows) <= height)
         place = self.numbers.index(chosen) if chosen in self.numbers else 0
         first = scrolled(first, place, count, total)
         return range(first, first + count)
 
     def lines(self, window: range, chosen: int, keys: Sequence[Span]) -> list[Line]:
-        lines = [[blank(_MARGIN), *line] for line in self.grid.header]
+        space: list[Line] = [[] for _ in range(self.spacing)]
+        lines = [*space, *([blank(_MARGIN), *line] for line in self.grid.header)]
         for place, key in zip(window, keys, strict=True):
             cells, pointer = self.grid.rows[place], " "
             if self.numbers[place] == chosen:
                 cells, pointer = [Span(span.text, "chosen") for span in cells], ">"
-            lines.append([Span(pointer, "title"), key, blank(1), *cells])
+            lines += [*space, [Span(pointer, "title"), key, blank(1), *cells]]
         note = self.grid.note
         if len(window) < len(self.numbers):
             places = {"first": window.start + 1, "last": window.stop, "rows": len(self.numbers)}

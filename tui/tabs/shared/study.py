@@ -17,7 +17,7 @@ from tui.settings.study import Study
 from tui.tabs.shared.facts import problem_facts, problem_name, ties_fact
 
 PANES = ("facts", "table", "picture", "notes")
-QUOTABLE = ("mean", "se", "median", "p99", "worst", "worst_run", "wrong", "reward")
+QUOTABLE = ("mean", "se", "median", "p99", "worst", "worst_run", "wrong", "wrong_runs", "reward")
 EVERY_RUN = ("mean", "median", "p99", "worst", "wrong")
 """What a picture of each run's regret tells."""
 _FROM_THE_MEAN = ("se", "growth", "best_share", "late", "reward", "earned", "gain")
@@ -102,12 +102,12 @@ def cells(found: Sequence[Row]) -> dict[str, list[str]]:
         "worst": [numerals.regret(point.percentile(100)) for point in points],
         "worst_run": [str(point.worst_run) for point in points],
         "wrong": [MISSING if p.wrong is None else f"{p.wrong}/{p.runs}" for p in points],
+        "wrong_runs": [MISSING if p.wrong is None else str(p.wrong) for p in points],
         "reward": [numerals.score(mean_reward(point)) for point in points],
     }
 
 
-def column(name: str, texts: Mapping[str, Sequence[str]], spare: int = 0) -> Column:
-    header = tr("column.mean_reward" if name == "reward" else f"column.{name}")
+def column(name: str, header: str, texts: Mapping[str, Sequence[str]], spare: int = 0) -> Column:
     return Column(header, texts[name], spare=spare, id=name, tells=RECORD_TELLS.get(name, ()))
 
 

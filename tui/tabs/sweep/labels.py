@@ -13,7 +13,7 @@ from tui.tabs.sweep.swept import ROOT_OF_C, SYMBOLS, Swept
 
 def value_text(value: float) -> str:
     """A small power of 2 is written as the books write it: 1/128."""
-    if 2**-20 <= value < 0.1 and math.log2(value).is_integer():
+    if 2**-20 <= value < 0.2 and math.log2(value).is_integer():
         return f"1/{1 / value:.0f}"
     return f"{value:g}"
 

@@ -20,16 +20,20 @@ def section(setup: Sweep, curves: Mapping[RegretSpec, Curve], chosen: int | None
     if not rows:
         return bare
     cells = study.cells(rows)
+
+    def column(name: str, spare: int = 0) -> Column:
+        return study.column(name, tr(f"sweep.{name}"), cells, spare)
+
     table = [
         *_naming_columns(setup, rows),
-        Column(tr("column.mean_se"), [study.mean_and_error(row.last) for row in rows], id="mean"),
-        study.column("median", cells),
-        study.column("p99", cells, spare=3),
-        study.column("worst", cells, spare=2),
-        study.column("reward", cells, spare=4 if len(setup.policies) == 1 else 1),
+        Column(tr("sweep.mean"), [study.mean_and_error(row.last) for row in rows], id="mean"),
+        column("median"),
+        column("p99", spare=3),
+        column("worst", spare=2),
+        column("reward", spare=4 if len(setup.policies) == 1 else 1),
     ]
     if not setup.problem.moving:
-        table.append(study.column("wrong", cells))
+        table.append(column("wrong"))
     return replace(
         bare,
         tables=[table],
@@ -60,7 +64,7 @@ def _naming_columns(setup: Sweep, rows: Sequence[Row]) -> list[Column]:
     if len(setup.policies) == 1:
         return [values]
     names = [labels.policy(setup.families[case.family]) for case in cases]
-    return [Column(tr("column.swept_policy"), names, left=True, id="policy"), values]
+    return [Column(tr("column.policy"), names, left=True, id="policy"), values]
 
 
 def _notes(setup: Sweep, rows: Sequence[Row]) -> list[str]:

@@ -104,7 +104,8 @@ def test_where_policy_and_c_go():
         (b.moss(), b.kl_ucb()),
     )
     setups = start("--tab sweep --c 1,3").settings.setups
-    assert (setups["sweep"].values, setups["live"].policy) == ((1, 3), b.ucb1(1))
+    assert [spec.policy for spec in setups["sweep"].specs] == [b.ucb1(1), b.ucb1(3)]
+    assert setups["live"].policy == b.ucb1(1)
     setups = start(
         "--tab sweep --policy decaying_epsilon_greedy:c=5 --param d --values .1,.2"
     ).settings.setups

@@ -19,8 +19,6 @@ from tui.settings.rewards import Rewards
 from tui.settings.setting import ANYWHERE, FLAG, LESSON_DEFAULTS, Setting, setting, switch
 from tui.settings.setup import FieldError, Setup, compact
 
-__all__ = ["ANYWHERE", "PROBLEM_KEYS", "SEED", "Bandit", "Ring", "check_c_applies"]
-
 SEED = Setting(read_seed, places=ANYWHERE)
 LECTURE_PROBLEMS = ("easy", "hard")
 

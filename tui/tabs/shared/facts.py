@@ -11,10 +11,8 @@ from tui.settings.bandit import Bandit
 _MOST_LISTED = 10
 
 
-def problem_facts(setup: Bandit, hide_truth: bool = False) -> list[str]:
+def problem_facts(setup: Bandit) -> list[str]:
     """For a heading, the most important first."""
-    if hide_truth:
-        return [tr("fact.hidden")]
     means = Telling(_means(setup), TRUTH, instead=tr("fact.hidden"))
     facts = [_title(setup), means, *_movement(setup), _law(setup), ties_fact(setup)]
     return list(filter(None, facts))

@@ -141,9 +141,3 @@ def empirical_means(counts: ArrayLike, sums: ArrayLike) -> Floats:
     """μ̂ = S / N, and 0 for an arm that has not been tried."""
     n, s = np.broadcast_arrays(np.asarray(counts, float), np.asarray(sums, float))
     return np.asarray(np.divide(s, n, out=np.zeros(n.shape), where=n > 0))
-
-
-def is_built_in(policy: Policy) -> bool:
-    from bandits.policies import catalogue
-
-    return catalogue.is_built_in(policy)

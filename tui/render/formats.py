@@ -5,7 +5,7 @@ import io
 import json
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -21,8 +21,16 @@ _TEXT_WIDTH = 80
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&#~$]|^[-+=]|(?:(?<=^\d)|(?<=^\d\d))[.)](?=\s)")
 
 
-def section_title(section: Section) -> str:
+def _title(section: Section) -> str:
     return section.title or tr(f"report.{section.report}")
+
+
+def headed(report: Report) -> Iterator[tuple[str, Section]]:
+    """Each section with its heading, which is empty where it only carries on the same scene."""
+    before = ""
+    for section in report.sections:
+        yield "" if section.title and section.title == before else _title(section), section
+        before = section.title
 
 
 def passages(section: Section) -> list[Passage]:
@@ -31,8 +39,8 @@ def passages(section: Section) -> list[Passage]:
 
 def as_text(report: Report) -> str:
     blocks = [[displayed(report.title)]] if report.title else []
-    for section in report.sections:
-        title, facts = displayed(section_title(section)), displayed("   ".join(section.facts))
+    for heading, section in headed(report):
+        title, facts = displayed(heading), displayed("   ".join(section.facts))
         if section.story:
             blocks += [[title], *map(_text_passage, passages(section)), [facts]]
         else:
@@ -40,7 +48,7 @@ def as_text(report: Report) -> str:
         blocks += map(_text_table, section.tables)
         blocks.append(_wrapped(sentences(section.notes)))
     blocks.append([f"bandits-tui {__version__}", inert(report.command)])
-    return "\n\n".join("\n".join(block).rstrip() for block in blocks if any(block)) + "\n"
+    return "\n\n".join("\n".join(block).strip("\n") for block in blocks if any(block)) + "\n"
 
 
 def _wrapped(text: str, lead: str = "") -> list[str]:
@@ -64,8 +72,9 @@ def _text_table(table: Table) -> list[str]:
 
 def as_markdown(report: Report) -> str:
     blocks = [f"# {_escaped(report.title)}"] if report.title else []
-    for section in report.sections:
-        blocks.append(f"## {_escaped(section_title(section))}")
+    for heading, section in headed(report):
+        if heading:
+            blocks.append(f"## {_escaped(heading)}")
         blocks += map(_markdown_passage, passages(section))
         blocks.append(_escaped(tr("file.semicolon").join(section.facts)))
         blocks += map(_markdown_table, section.tables)
@@ -148,7 +157,7 @@ def as_json(report: Report) -> str:
 def _json_section(section: Section) -> dict[str, object]:
     story = passages(section)
     return {
-        "title": section_title(section),
+        "title": _title(section),
         "text": ["\n".join(part.lines) for part in story if part.kind != "speaker"],
         "speaker_notes": ["\n".join(part.lines) for part in story if part.kind == "speaker"],
         "facts": section.facts,

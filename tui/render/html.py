@@ -8,9 +8,12 @@ from tui import __version__
 from tui.language import i18n
 from tui.language.i18n import sentences, tr
 from tui.language.plain import displayed, inert
-from tui.render.formats import passages, section_title
+from tui.render.formats import headed, passages
 from tui.report.charts import Chart
 from tui.report.model import Column, Passage, Report, Section, Table
+
+_MANY_COLUMNS = 8
+"""A table with more is set in smaller type, to fit the page."""
 
 _STYLE = """
 body { font: 11pt/1.5 system-ui, sans-serif; color: #111; background: #fff;
@@ -22,16 +25,17 @@ table { border-collapse: collapse; margin: .8em 0; font-size: .88em;
         font-variant-numeric: tabular-nums; border-block: 1.5px solid }
 th, td { padding: .15em .55em; text-align: right } td { white-space: nowrap }
 th { border-bottom: 1px solid; vertical-align: bottom }
-.left { text-align: left; white-space: normal }
+.left { text-align: left }
+.many table { font-size: .74em } .many th, .many td { padding-inline: .4em }
 img { display: block; width: 100%; margin: .8em 0 }
-pre { margin-left: 2em; white-space: pre-wrap }
+pre { margin-left: 2em; white-space: pre-wrap; line-height: 1.2 }
 aside { border-left: 3px solid #999; padding-left: 1em; color: #333; font-size: .92em }
 footer { margin-top: 2.5em; overflow-wrap: anywhere }
 @page { margin: 18mm }
 @media print {
   body { max-width: none; margin: 0; padding: 0; font-size: 10pt }
-  .wide { overflow: visible } td { white-space: normal } img { width: 88% }
-  h1, h2, .facts { break-after: avoid } table, img, pre, aside { break-inside: avoid }
+  .wide { overflow: visible } img { width: 80% }
+  h1, h2, .facts { break-after: avoid } section, table, img, pre, aside { break-inside: avoid }
 }
 """
 
@@ -48,8 +52,8 @@ def as_html(report: Report, svg_of: Callable[[Chart], bytes]) -> str:
     ]
     if report.title:
         lines.append(_element("h1", report.title))
-    for section in report.sections:
-        lines += ["<section>", *_section(section, svg_of), "</section>"]
+    for heading, section in headed(report):
+        lines += ["<section>", *_section(heading, section, svg_of), "</section>"]
     command = escape(inert(report.command))
     lines += [f"<footer>bandits-tui {__version__}<br><code>{command}</code></footer>", "</html>"]
     return "\n".join(lines) + "\n"
@@ -64,8 +68,9 @@ def _element(tag: str, text: str, style: str = "") -> str:
     return f"<{opening}>{_safe(text)}</{tag}>"
 
 
-def _section(section: Section, svg_of: Callable[[Chart], bytes]) -> Iterator[str]:
-    yield _element("h2", section_title(section))
+def _section(heading: str, section: Section, svg_of: Callable[[Chart], bytes]) -> Iterator[str]:
+    if heading:
+        yield _element("h2", heading)
     yield from map(_passage, passages(section))
     if section.facts:
         yield _element("p", tr("file.semicolon").join(section.facts), "facts")
@@ -100,4 +105,5 @@ def _table(table: Table) -> str:
         for row in range(len(table[0].cells))
     ]
     body = "\n".join(rows)
-    return f'<div class="wide"><table><thead><tr>{header}</tr></thead>\n{body}</table></div>'
+    style = "wide many" if len(table) > _MANY_COLUMNS else "wide"
+    return f'<div class="{style}"><table><thead><tr>{header}</tr></thead>\n{body}</table></div>'

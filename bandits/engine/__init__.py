@@ -1,1 +1,1 @@
-"""Many runs at once: `lockstep` is the reference, and `lookahead` the fast path that equals it."""
+"""Many runs at once: `lockstep` is the reference, and `fast/` holds what equals it."""

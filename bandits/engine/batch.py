@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -17,13 +18,9 @@ from bandits.policies.plain import Plain
 from bandits.problems.tally import Tally
 
 Watcher = Callable[[int, int, Tally[Floats]], None]
-"""Is given a case, a place i in the times, and some runs' tallies: (times, runs).
-
-The first row is for the time before times[i], and the others for times[i], times[i + 1] ….
-"""
+"""A `diary.Reader` for some runs of one case, whose number it is given first."""
 
 _BLOCK_LANES, _BLOCK_SCORES, _BLOCK_RUNS, _BLOCK_BYTES = 4096, 2**16, 1024, 2**27
-_WATCHED_FLOATS = 2**16
 _RUN_BYTES, _PLAYER_BYTES = 400, 4000
 
 
@@ -49,7 +46,8 @@ class Batch:
                 self._blocks.append(Block(cases, self._seed, runs, self._pool))
             block = self._blocks[index]
             share = len(members) * len(runs) / (len(self._cases) * len(self._runs))
-            for t in watched(block, members, times, watcher) if watcher else block.advance(stop):
+            reader = partial(_show, watcher, members) if watcher else None
+            for t in block.advance(times, reader):
                 yield reached + share * (t - self.t)
             reached += share * (stop - self.t)
         self.t = stop
@@ -61,20 +59,12 @@ class Batch:
                 yield block.results(members.index(case))
 
 
-def watched(
-    block: Block, members: Sequence[int], times: Sequence[int], watcher: Watcher
-) -> Iterator[float]:
-    """Take a block through the times, and show the watcher its tallies, many times at once."""
-    yield from block.advance(block.t)
-    size = max(1, _WATCHED_FLOATS // len(block.lanes))
-    for first in range(0, len(times), size):
-        tallies = [block.lanes.tally()]
-        for stop in times[first : first + size]:
-            yield from block.advance(stop)
-            tallies.append(block.lanes.tally())
-        by_case = np.split(np.array(tallies).swapaxes(0, 1), len(members), axis=-1)
-        for member, values in zip(members, by_case, strict=True):
-            watcher(member, first, Tally(*values))
+def _show(watcher: Watcher, members: Sequence[int], first: int, tally: Tally[Floats]) -> None:
+    """Show the watcher a block's tallies, case by case."""
+    runs = tally.regret.shape[1] // len(members)
+    for place, member in enumerate(members):
+        own = slice(place * runs, (place + 1) * runs)
+        watcher(member, first, Tally(*(values[:, own] for values in tally)))
 
 
 def split(cases: Sequence[Case], runs: range) -> Iterator[tuple[list[int], range]]:

@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from bandits.arrays import Floats, Ints
-from bandits.engine import lockstep
+from bandits.engine.fast import march
+from bandits.engine.fast.diary import Diary, Reader
 from bandits.engine.fast.hurdles import HURDLES
 from bandits.engine.fast.lookahead import LookAhead
 from bandits.engine.fast.pool import Pool
@@ -22,7 +23,8 @@ from bandits.policies.contract import MemoryPolicy
 from bandits.problems.laws import BERNOULLI
 from bandits.problems.tally import Tally
 
-_LOCKSTEP_SECONDS, _LOCKSTEP_FLOATS = 0.01, 2**18
+_YIELD_SECONDS = 0.002
+_SHORTEST_WINDOW = 16
 _FIRST_TRIAL, _LONGEST_TRIAL, _PATIENCE = 400, 512, 12
 
 
@@ -48,7 +50,7 @@ class Block:
         self._cases = cases
         self._luck = Luck(problem, seed, runs, draws_of(policy, problem.arms), pool)
         self._window: type[Window] = LookAhead if type(policy) in HURDLES else Rehearsal
-        self._lockstep_until = _FIRST_TRIAL + problem.arms if _skips(cases[0]) else float("inf")
+        self._march_until = _FIRST_TRIAL + 2 * problem.arms if _skips(cases[0]) else float("inf")
         self._paces: deque[float] = deque(maxlen=8)
         self._span = 0
 
@@ -61,53 +63,72 @@ class Block:
     def _longest(self) -> int:
         return max(1, self._window.longest(self.lanes, self._luck))
 
-    def advance(self, stop: int) -> Iterator[float]:
-        """Go on to pull `stop`, yielding the lanes' mean t at short intervals."""
+    def advance(self, times: Sequence[int], reader: Reader | None = None) -> Iterator[float]:
+        """Go on to the last of these rising times, yielding the lanes' mean t at short intervals.
+
+        A reader is shown every lane's tally at every one of the times.
+        """
         for _ in self._luck.seeding:
             yield self.t
+        stop = times[-1]
+        diary = Diary(self.lanes, self.t, times, reader) if reader else None
         while self.t < stop:
-            if self.t < self._lockstep_until:
-                self._lockstep(int(min(stop, self._lockstep_until)) - self.t)
-                yield self.t
+            clear = int(min(stop, diary.next_time)) - self.t if diary else stop - self.t
+            if self.t < self._march_until:
+                yield from self._march(int(min(stop, self._march_until)) - self.t, diary)
+            elif clear < _SHORTEST_WINDOW:
+                yield from self._march(min(stop - self.t, _FIRST_TRIAL), diary)
             else:
-                yield from self._look_ahead(stop - self.t)
+                yield from self._look_ahead(clear)
+                if diary:
+                    diary.passing(self.t)
 
     def results(self, case: int) -> tuple[Tally[Floats], Ints, Floats]:
         """One case's tally so far, and (runs, arms) of its counts and its first means."""
         lanes, own = self.lanes, slice(case * self._luck.runs, (case + 1) * self._luck.runs)
-        tally = Tally(*(np.array(values[own]) for values in lanes.tally()))
-        return tally, lanes.counts[own].astype(np.int64), lanes.means[own]
+        return lanes.tally(own), lanes.counts[own].astype(np.int64), lanes.means[own]
 
-    @property
-    def _step_seconds(self) -> float:
-        """The best recent pace of lockstep: other load, or a short stretch, can only slow it."""
-        return min(self._paces, default=_LOCKSTEP_SECONDS)
-
-    def _lockstep(self, most: int) -> None:
-        by_time = int(_LOCKSTEP_SECONDS / self._step_seconds)
-        moving = 0 if self.lanes.ledger is None else self.lanes.counts.shape[1]
-        by_memory = _LOCKSTEP_FLOATS // (len(self.lanes) * (1 + self._luck.width + moving))
-        steps = max(1, min(most, by_time, by_memory))
-        began = time.perf_counter()
-        lockstep.advance(self.lanes, self.t, steps, self._luck)
-        if self.t >= self.lanes.counts.shape[1]:  # A warm-up pull needs no scores, so is cheaper.
-            self._paces.append((time.perf_counter() - began + 1e-6) / steps)
+    def _march(self, most: int, diary: Diary | None) -> Iterator[float]:
+        steps = min(most, march.longest(self.lanes, self._luck))
+        pulls = march.march(self.lanes, self.t, steps, self._luck)
+        watch = _Stopwatch()
+        yield from watch.timed(_noted(pulls, diary) if diary else pulls)
+        if self.t + steps > 2 * self._luck.problem.arms:  # Pulls of the warm-up are cheaper.
+            self._paces.append(watch.seconds / steps)
         self.t += steps
 
     def _look_ahead(self, most: int) -> Iterator[float]:
         span = self._span or min(self.t // _PATIENCE, _LONGEST_TRIAL)
         steps = min(most, self._longest, span)
-        seconds, began = 0.0, time.perf_counter()
-        for made in self._window(self.lanes, self.t, steps).cross(self._luck):
-            seconds += time.perf_counter() - began
-            yield self.t + made
-            began = time.perf_counter()
+        watch = _Stopwatch()
+        yield from watch.timed(self._window(self.lanes, self.t, steps).cross(self._luck))
         self.t += steps
-        slowness = seconds / (steps * self._step_seconds)
+        # The best recent pace, since other load, or a short stretch, can only slow a march.
+        slowness = watch.seconds / (steps * min(self._paces))
         if slowness < 1:
             self._span = 64 * span
         elif slowness < 2 and not self._span:  # A short trial waits long for its slowest lane.
             self._span = 4 * span
         else:
             lost = (slowness - 1) * steps
-            self._span, self._lockstep_until = 0, self.t + int(min(_PATIENCE * lost, 2 * self.t))
+            self._span, self._march_until = 0, self.t + int(min(_PATIENCE * lost, 2 * self.t))
+
+
+def _noted(pulls: Iterator[int], diary: Diary) -> Iterator[int]:
+    for t in pulls:
+        diary.passing(t)
+        yield t
+
+
+class _Stopwatch:
+    seconds = 1e-6
+
+    def timed(self, work: Iterator[float]) -> Iterator[float]:
+        """Pass on a few of the work's yields, and time it without the pauses that they make."""
+        began = time.perf_counter()
+        for t in work:
+            if time.perf_counter() - began > _YIELD_SECONDS:
+                self.seconds += time.perf_counter() - began
+                yield t
+                began = time.perf_counter()
+        self.seconds += time.perf_counter() - began

@@ -17,6 +17,8 @@ from bandits.problems import tally, truth
 from bandits.problems.problem import Problem, Ties
 from bandits.problems.tally import Tally
 
+_ALL = slice(None)
+
 
 class Case(NamedTuple):
     policy: Policy
@@ -67,11 +69,11 @@ class Lanes:
     def __len__(self) -> int:
         return len(self.run)
 
-    def tally(self) -> Tally[Floats]:
-        """Each lane's totals so far."""
+    def tally(self, lanes: slice = _ALL) -> Tally[Floats]:
+        """These lanes' totals so far."""
         if self.ledger is None:
-            return tally.of_counts(self.means, self.counts, self.sums)
-        return tally.of_ledger(self.ledger, self.sums)
+            return tally.of_counts(self.means[lanes], self.counts[lanes], self.sums[lanes])
+        return tally.of_ledger(self.ledger[:, lanes].copy(), self.sums[lanes])
 
     def select(self, lanes: Ints) -> "Lanes":
         """A copy that holds only the given lanes."""

@@ -39,29 +39,27 @@ class Luck:
 
     def draws(self, done: int, steps: int, runs: slice = _ALL) -> NDArray[Any]:
         """(runs, steps): the luck that decides the rewards after the first `done`."""
-        dice = Dice(self.seed, self.numbers[runs], done, self._generators(streams.rewards)[runs])
+        dice = Dice(self.seed, self.numbers[runs], done, self.generators(streams.rewards)[runs])
         return self.problem.law.luck(dice, steps)
 
     def noise(self, steps: int, runs: slice = _ALL) -> Floats:
         """(runs, steps, width): the policy's uniforms for the next pulls."""
         noise = np.empty((len(self.numbers[runs]), steps, self.width))
         if self.width:
-            for generator, row in zip(self._generators(streams.noise)[runs], noise, strict=True):
+            for generator, row in zip(self.generators(streams.noise)[runs], noise, strict=True):
                 generator.random(out=row)
         return noise
 
     def first_offsets(self) -> Floats:
         """(runs, arms): draw each run's means. This comes first, and once."""
-        self._offsets = truth.first_offsets(
-            self.problem, self.runs, self._generators(streams.means)
-        )
-        return self._offsets
+        self.offsets = truth.first_offsets(self.problem, self.runs, self.generators(streams.means))
+        return self.offsets
 
     def moving_means(self, done: int, steps: int) -> Floats:
         """(steps, runs, arms): the true means at the pulls after the first `done`."""
-        generators = self._generators(streams.means)
-        means, self._offsets = truth.moving_means(
-            self.problem, self._offsets, generators, done, steps
+        generators = self.generators(streams.means)
+        means, self.offsets = truth.moving_means(
+            self.problem, self.offsets, generators, done, steps
         )
         return means
 
@@ -70,7 +68,7 @@ class Luck:
         size = max(1, _CACHE_FLOATS // steps)
         return (slice(first, first + size) for first in range(0, self.runs, size))
 
-    def _generators(self, stream: Stream) -> list[np.random.Generator]:
+    def generators(self, stream: Stream) -> list[np.random.Generator]:
         """Each run's generator for a stream; none if these runs have no use for it."""
         if stream not in self._streams:
             return []

@@ -8,7 +8,7 @@ import numpy as np
 
 from bandits import limits
 from bandits.arrays import Floats, Ints
-from bandits.engine.batch import split, watched
+from bandits.engine.batch import split
 from bandits.engine.block import Block
 from bandits.engine.lanes import Case
 from bandits.policies.checks import as_policy, check_policy, prepare
@@ -56,9 +56,9 @@ def simulate(
         "best_pulls": np.zeros((runs, len(stops)), np.int64),
     }
     columns = _Columns(result, stops, horizon)
-    for members, some in split(cases, range(runs)):  # Each block runs to its end, and is let go.
+    for _, some in split(cases, range(runs)):  # Each block runs to its end, and is let go.
         block, rows = Block(cases, seed, some), slice(some.start, some.stop)
-        for _ in watched(block, members, columns.times, partial(columns.fill, rows)):
+        for _ in block.advance(columns.times, partial(columns.fill, rows)):
             pass
         result["counts"][rows] = block.lanes.counts
     return result
@@ -80,7 +80,7 @@ class _Columns:
         self._order = stops.argsort()
         self._places = np.searchsorted(self.times, stops[self._order])
 
-    def fill(self, rows: slice, case: int, first: int, tally: Tally[Floats]) -> None:
+    def fill(self, rows: slice, first: int, tally: Tally[Floats]) -> None:
         span = slice(*self._places.searchsorted([first, first + len(tally.regret) - 1]))
         columns, times = self._order[span], self._places[span] - first + 1
         self._result["regret"][rows, columns] = tally.regret[times].T

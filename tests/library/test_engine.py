@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 import bandits as b
 from bandits.engine import lockstep
 from bandits.engine.batch import Batch
-from bandits.engine.fast.argmax import best_arms
 from bandits.engine.fast.hurdles import HURDLES
 from bandits.engine.fast.lookahead import LookAhead
 from bandits.engine.fast.pool import Pool
@@ -181,11 +180,6 @@ def test_results_so_far_stand_at_one_t_and_never_change():
     assert [step.share == 1 for step, _ in seen] == [False] * (len(seen) - 1) + [True]
     reached = {tuple((c[-1].t, c[-1].runs) for c in then.values()) for _, then in seen}
     assert reached == {(), *(((t, 9),) * 2 for t in (1, 2, 5, 10, 20, 50, 60, 100, 200, 500, 600))}
-
-
-def test_both_ways_to_find_the_best_arm_break_ties_downwards():
-    scores = np.asfortranarray(np.random.default_rng(0).integers(0, 3, (500, 200)).astype(float))
-    assert np.array_equal(best_arms(scores), scores.argmax(axis=1))
 
 
 def test_checkpoints_keep_the_order_given():

@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 
 from bandits.arrays import Floats, Ints
-from bandits.engine.fast.argmax import best_arms
+from bandits.engine.fast.by_arm import best_arms
 from bandits.engine.fast.hurdles import HURDLES, LEAST_SCORE, Lead
 from bandits.engine.fast.tape import LOOK, Tape, running_wins, wins_in
 from bandits.engine.fast.window import Window
@@ -77,7 +77,7 @@ class LookAhead(Window):
         counts, sums = self.lanes.counts, self.lanes.sums
         t = (self.clock + (self.done + 1.0))[:, None]
         scores = np.asfortranarray(self.lanes.policy.scores(counts, sums, t, noise))
-        arm = best_arms(scores, t[:, 0], self.lanes.tie_keys)
+        arm = best_arms(scores, self.tie_luck(t[:, 0]))
         pulled = arm * len(arm) + self.lane
         flat(scores)[pulled] = LEAST_SCORE
         count, reach = flat(counts)[pulled], self.reach.astype(float)

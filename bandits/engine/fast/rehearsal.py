@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bandits.arrays import Floats, Ints
-from bandits.engine.fast.argmax import best_arms
+from bandits.engine.fast.by_arm import best_arms
 from bandits.engine.fast.window import Window
 from bandits.engine.lanes import Lanes
 from bandits.engine.luck import Luck
@@ -49,7 +49,7 @@ class Rehearsal(Window):
         counts = _before_each(pulled, lanes.counts)
         sums = _before_each(pulled & (draws < lanes.means.T[:, None]), lanes.sums)
         t, noise = (ahead + (self.done + 1.0))[..., None], self.noise.take(at, axis=0, mode="clip")
-        choice = best_arms(lanes.policy.scores(counts, sums, t, noise), t[..., 0], lanes.tie_keys)
+        choice = best_arms(lanes.policy.scores(counts, sums, t, noise), self.tie_luck(t[..., 0]))
 
         # The plan holds up to the first surprise, and the choice made there is right as well.
         surprise = choice != plan

@@ -2,10 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
-from bandits.arrays import Ints
+from bandits import streams
+from bandits.arrays import Floats, Ints
+from bandits.engine.fast.by_arm import TieLuck
 from bandits.engine.lanes import Lanes
 from bandits.engine.luck import Luck
 
@@ -40,18 +43,23 @@ class Window(ABC):
         self.lanes, self.lane = self.lanes.select(going), self.lane[: len(going)]
         self.clock, self._home_lane = self.clock[going], self._home_lane[going]
 
+    def tie_luck(self, t: Floats) -> TieLuck:
+        """For the pulls with these numbers: (..., lanes)."""
+        keys = self.lanes.tie_keys
+        return None if keys is None else partial(streams.tie_luck, keys, t)
+
     def cross(self, luck: Luck) -> Iterator[float]:
-        """Do the work, and after every round yield a recent mean of the steps made."""
-        made = 0.0
+        """Do the work, and after every round yield a recent mean of the lanes' t."""
+        t = float(self.done)
         for _ in self.draw(luck):
-            yield made
+            yield t
         while len(self.lanes):
             for _ in range(4):
                 self.round()
-                yield made
+                yield t
             going = np.flatnonzero(self.clock < self.steps)
             if len(going) <= 0.9 * len(self.lanes):  # Worth the copying.
                 self.home.counts[self._home_lane] = self.lanes.counts
                 self.home.sums[self._home_lane] = self.lanes.sums
                 self.keep(going)
-            made = self.steps - float((self.steps - self.clock).sum()) / len(self.home)
+            t = self.done + self.steps - float((self.steps - self.clock).sum()) / len(self.home)

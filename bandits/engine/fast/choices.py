@@ -1,0 +1,74 @@
+"""The arm that each lane pulls next, without the scores where they would only mark that arm."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from bandits.arrays import Floats, Ints
+from bandits.engine.fast.by_arm import TieLuck, best_arms, count_arms
+from bandits.policies.chance import Exp3, Gradient, Softmax, Uniform
+from bandits.policies.choosing import scores_of
+from bandits.policies.contract import Policy, Seen
+from bandits.policies.greedy import (
+    ActionValue,
+    DecayingEpsilonGreedy,
+    EpsilonGreedy,
+    RandomlyExploring,
+    picked_arm,
+)
+
+
+def choose(policy: Policy, seen: Seen, noise: Floats, ties: TieLuck) -> Ints:
+    """(lanes,): `choosing.highest` of the policy's scores."""
+    return _CHOICES.get(type(policy), _by_scores)(policy, seen, noise, ties)
+
+
+def _by_scores(policy: Policy, seen: Seen, noise: Floats, ties: TieLuck) -> Ints:
+    return best_arms(scores_of(policy, seen, noise), ties)
+
+
+def _epsilon_greedy(policy: RandomlyExploring, seen: Seen, coin: Floats, ties: TieLuck) -> Ints:
+    epsilon = policy.rate(seen.t, seen.counts.shape[-1])
+    return _or_explore(seen.sums / seen.counts, epsilon, coin, ties)
+
+
+def _action_value(policy: ActionValue, seen: Seen, coin: Floats, ties: TieLuck) -> Ints:
+    return _or_explore(seen.memory["q"], policy.epsilon, coin, ties)
+
+
+def _uniform(policy: Uniform, seen: Seen, coin: Floats, ties: TieLuck) -> Ints:
+    return (coin[:, 0] * seen.counts.shape[-1]).astype(np.int64)
+
+
+def _softmax(policy: Softmax, seen: Seen, coin: Floats, ties: TieLuck) -> Ints:
+    return _drawn(policy.chances(seen.counts, seen.sums), coin)
+
+
+def _remembered_chances(policy: Gradient | Exp3, seen: Seen, coin: Floats, ties: TieLuck) -> Ints:
+    return _drawn(seen.memory["chance"], coin)
+
+
+def _or_explore(estimates: Floats, epsilon: float | Floats, coin: Floats, ties: TieLuck) -> Ints:
+    arms = estimates.shape[-1]
+    picked = picked_arm(epsilon, coin, arms)[:, 0]
+    return np.where(picked < arms, picked, best_arms(estimates, ties)).astype(np.int64)
+
+
+def _drawn(chances: Floats, coin: Floats) -> Ints:
+    ends = np.array(chances[:, :-1], order="F")
+    for before, end in zip(ends.T, ends.T[1:], strict=False):
+        end += before
+    return count_arms(ends <= coin)
+
+
+_CHOICES: dict[type[Policy], Callable[[Any, Seen, Floats, TieLuck], Ints]] = {
+    EpsilonGreedy: _epsilon_greedy,
+    DecayingEpsilonGreedy: _epsilon_greedy,
+    ActionValue: _action_value,
+    Uniform: _uniform,
+    Softmax: _softmax,
+    Gradient: _remembered_chances,
+    Exp3: _remembered_chances,
+}
+"""By exact class, since a subclass may score otherwise."""

@@ -1,0 +1,60 @@
+"""Every lane's tally at many times, noted as the lanes pass them and handed on in pages."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from bandits.arrays import Floats
+from bandits.engine.fast.by_arm import over_arms
+from bandits.engine.lanes import Lanes
+from bandits.problems.tally import Tally, gaps_of
+
+Reader = Callable[[int, Tally[Floats]], None]
+"""Is given a place i in the times, and the lanes' tallies: (times, lanes). They are only lent.
+
+The first row is for the time before times[i], and the others for times[i], times[i + 1] ….
+"""
+
+_PAGE_FLOATS = 2**15
+
+
+class Diary:
+    """Invariant: each row is `Lanes.tally` at its time, to the bit."""
+
+    def __init__(self, lanes: Lanes, t: int, times: Sequence[int], reader: Reader) -> None:
+        self._lanes, self._times, self._reader = lanes, times, reader
+        self._gaps = np.asfortranarray(gaps_of(lanes.means))
+        self._is_best = (self._gaps == 0).astype(float)
+        self._all_means = over_arms(lanes.means)
+        rows = max(1, min(len(times), _PAGE_FLOATS // len(lanes)))
+        self._page = np.empty((len(Tally._fields), 1 + rows, len(lanes)))
+        self._handed = self._noted = 0
+        self._write(0, t)
+        self.passing(t)
+
+    @property
+    def next_time(self) -> float:
+        """No lane may pass this without a call to `passing`."""
+        return self._times[self._noted] if self._noted < len(self._times) else float("inf")
+
+    def passing(self, t: int) -> None:
+        """Every lane has made `t` pulls."""
+        if t != self.next_time:
+            return
+        self._noted += 1
+        row = self._noted - self._handed
+        self._write(row, t)
+        if row + 1 == self._page.shape[1] or self._noted == len(self._times):
+            self._reader(self._handed, Tally(*self._page[:, : row + 1]))
+            self._page[:, 0], self._handed = self._page[:, row], self._noted
+
+    def _write(self, row: int, t: int) -> None:
+        lanes = self._lanes
+        regret, reward, best_pulls, even = self._page[:, row]
+        reward[:] = over_arms(lanes.sums)
+        if lanes.ledger is None:
+            regret[:] = over_arms(lanes.counts * self._gaps)
+            np.einsum("la,la->l", lanes.counts, self._is_best, out=best_pulls)  # Whole numbers.
+            even[:] = t * self._all_means / lanes.means.shape[1]
+        else:
+            regret[:], best_pulls[:], even[:] = lanes.ledger

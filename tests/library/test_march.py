@@ -1,0 +1,86 @@
+"""The march makes lockstep's pulls and tallies, to the bit, for every policy and problem."""
+
+import itertools
+from functools import partial
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+
+import bandits as b
+from bandits import streams
+from bandits.engine import lockstep
+from bandits.engine.block import Block
+from bandits.engine.fast.by_arm import best_arms, over_arms
+from bandits.engine.lanes import Case, Lanes
+from bandits.engine.luck import Luck
+from bandits.policies.catalogue import BUILT_IN
+from bandits.policies.checks import prepare
+from bandits.policies.choosing import highest
+from bandits.problems import tally
+
+PROBLEMS = [
+    b.PROBLEMS["clicks"],
+    b.PROBLEMS["testbed"],
+    b.PROBLEMS["walk"],
+    b.Problem([0.4]),
+    b.Problem([0.5, 0.5, 0.1], switches=[(9, [0.1, 0.9, 0.9])]),
+    b.Problem([0.5, 0.3], spread=0.4, drift=0.05, switches=[(20, [0.1, 0.9])]),
+    b.Problem([0, 0.1, 0.6, 1], b.Beta(2)),
+]
+SETTINGS = {
+    "action_value": [b.action_value(0, 5, 0.1), b.action_value(0.5, 0, 1)],
+    "gradient": [b.gradient(2, 0), b.gradient(0.1)],
+    "exp3": [b.exp3(0.5), b.exp3(1)],
+    "sliding_window_ucb": [b.sliding_window_ucb(7, 0), b.sliding_window_ucb(7, 1)],
+    "successive_elimination": [b.successive_elimination(0.01), b.successive_elimination(0.1)],
+    "explore_then_commit": [b.explore_then_commit(1), b.explore_then_commit(2)],
+}
+RUNS, SEED = range(3, 9), 11
+
+
+def reference(case, horizon):
+    """(4, horizon + 1, runs): lockstep's tallies after each pull."""
+    luck = Luck(case.problem, SEED, RUNS, case.policy.draws(case.problem.arms))
+    lanes = Lanes.start([case], luck)
+    tallies = [lanes.tally()]
+    for done in range(horizon):
+        lockstep.advance(lanes, done, 1, luck)
+        tallies.append(lanes.tally())
+    return np.array(tallies).swapaxes(0, 1)
+
+
+def noted(cases, times):
+    """(4, times, lanes): what a block shows its reader."""
+    pages = []
+    with (
+        patch("bandits.engine.fast.march._STRETCH_FLOATS", 700),
+        patch("bandits.engine.fast.diary._PAGE_FLOATS", 50),
+    ):
+        list(Block(cases, SEED, RUNS).advance(times, lambda _, page: pages.append(np.array(page))))
+    for before, after in itertools.pairwise(pages):
+        assert np.array_equal(before[:, -1], after[:, 0])
+    return np.concatenate([page[:, 1:] for page in pages], axis=1)
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_a_block_notes_locksteps_tallies_at_every_pull(name):
+    policies = SETTINGS.get(name, [BUILT_IN[name]()])
+    for index, problem in enumerate(PROBLEMS):
+        if policies[0].for_law(problem.law).needs_unit_rewards and not problem.law.unit:
+            continue
+        ties = ("random", "random", "lowest")[index % 3]
+        cases = [Case(prepare(policy, problem), problem, ties) for policy in policies]
+        expected = np.concatenate([reference(case, 32) for case in cases], axis=-1)
+        assert np.array_equal(noted(cases, range(33)), expected), problem
+
+
+@pytest.mark.parametrize("arms", [1, 2, 7, 8, 10, 16, 31, 128, 129, 200])
+def test_work_by_columns_gives_what_work_by_rows_does(arms):
+    rng = np.random.default_rng(arms)
+    values = np.asfortranarray(rng.normal(size=(2000, arms)))
+    assert np.array_equal(over_arms(values), tally.over_arms(values))
+    scores, keys = values.round(), streams.tie_keys(0, np.arange(2000))
+    assert np.array_equal(best_arms(scores), highest(scores, 5, None))
+    luck = partial(streams.tie_luck, keys, 5)
+    assert np.array_equal(best_arms(scores, luck), highest(scores, 5, keys))

@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from bandits import PolicyError
 from tui.language.errors import describe
-from tui.language.i18n import language, tr
+from tui.language.i18n import tr
 from tui.render.text import Line
 from tui.report.charts import Chart
 from tui.report.model import Section
 from tui.report.veil import CHOICE, POLICY, Veil
 from tui.tabs.live import names, report, search, view
 from tui.tabs.live.keys import BLIND_HINTS, HINTS, KEYS
+from tui.tabs.live.latest import LatestSections
 from tui.tabs.live.player import SPEEDS, Journey, Steady
 from tui.tabs.live.runs import LiveRuns
 from tui.tabs.live.settings import Live
@@ -37,7 +38,6 @@ class LiveTab(Tab):
         super().__init__(setup, desk)
         self.speed = 10
         self._kept: list[LiveRuns] = []
-        self._built: tuple[object, list[Section]] = None, []
         self.load(setup)
 
     @classmethod
@@ -59,9 +59,9 @@ class LiveTab(Tab):
         return replace(self.runs.setup(self.target), predict=self.predicting)
 
     def load(self, setup: Live) -> None:
-        self.runs = next((runs for runs in self._kept if runs.lead_to(setup)), None) or LiveRuns(
-            setup
-        )
+        known = [runs for runs in self._kept if runs.lead_to(setup)]
+        self.runs = known[0] if known else LiveRuns(setup)
+        self._latest = LatestSections(self.runs)
         others = [r for r in self._kept if r is not self.runs and r.main.t <= _LONGEST_KEPT]
         self._kept = [self.runs, *others[:_RUNS_KEPT]]
         self.predicting, self.first_row = setup.predict, 0
@@ -241,11 +241,7 @@ class LiveTab(Tab):
     # Showing it.
 
     def now(self) -> list[Section]:
-        """The sections as the runs now stand, with nothing hidden. It may raise `PolicyError`."""
-        state = self.runs, language(), [(run.t, dict(run.by_hand)) for run in self.runs.shown]
-        if state != self._built[0]:  # A student's policy may be slow to ask.
-            self._built = state, report.sections(self.runs)
-        return self._built[1]
+        return self._latest.get(jumping=self.busy)
 
     def sections(self) -> list[Section]:
         try:
@@ -266,4 +262,4 @@ class LiveTab(Tab):
         return view.least_height(self.runs, self.desk.veil)
 
     def draw(self, room: View) -> list[Line]:
-        return view.draw(self, room)
+        return view.draw(self, room)[: room.height]

@@ -56,7 +56,7 @@ def draw(tab: "LiveTab", view: View) -> list[Line]:
         whole = tab.now()
     except PolicyError as error:
         status = spread([say(f"t = {tab.runs.main.t:,}", "title")], _state(tab), width)
-        return [status, [], *wrap(describe(error), width, "warn")][: view.height]
+        return [status, [], *wrap(describe(error), width, "warn")]
     # The bars and the rule have panes of their own, so the panes are chosen here.
     sections = [conceal(section, replace(veil, panes=None, pictures=_BARS)) for section in whole]
     arms, charts = Arms(sections, veil, width, tab.cursor), pictures(whole, veil, tab.cursor)

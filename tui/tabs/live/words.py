@@ -31,6 +31,7 @@ class Words:
         ]
         # Two tables leave so little room that the picture of both runs comes before one's reason.
         essential = set(_ESSENTIAL) - {"next", "data"} if comparing else set(_ESSENTIAL)
+        self._essential = essential
         needed = sum(len(self._wrapped(*p)) for p in self._paragraphs if p[0] in essential)
         about = sum(len(self._wrapped(*p)) for p in self._paragraphs if p[0] == "data")
         # These stay the same from pull to pull, so that the picture below holds still.
@@ -42,7 +43,7 @@ class Words:
         ranked = sorted(enumerate(self._paragraphs), key=lambda p: _BY_IMPORTANCE.index(p[1][0]))
         for place, (kind, text) in ranked:
             lines = self._wrapped(kind, text)
-            if len(lines) <= height or (kind in _ESSENTIAL and not kept):
+            if len(lines) <= height or (kind in self._essential and not kept):
                 kept[place] = clipped(lines, height, self._width)
                 height -= len(kept[place])
         return [line for place in sorted(kept) for line in kept[place]]

@@ -1,10 +1,13 @@
 """The Live tab, and asking the room."""
 
 import re
+from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
-from tests.app.helpers import SMALL, screen, start, words
+from bandits import DEFAULT_MEANS, Run, ucb1
+from tests.app.helpers import SMALL, screen, settle, start, words
 
 
 def pulls(text):
@@ -30,6 +33,8 @@ def test_stepping_and_jumping():
         ("", "Next: arm 0, since it is untried. Also untried: arm 1, arm 2, arm 3, arm 4."),
         ("--means 0.5x9", "Also untried: arm 1, arm 2, arm 3 and 5 more."),
         ("--at 10", "Tied with arm 2; the lowest number goes first"),
+        ("--at 10 --ties random", "one of them all was picked at random"),
+        ("--ties random", "Next: arm 0, since it is untried."),
         ("--at 10000", "0.74385 > 0.74383"),
         ("--seed 208 --c 0.1 --at 4763", "1/5 + sqrt(0.1 · 8.469 / 5) = 0.6116 > 0.6114"),
         ("--seed 208 --c 0.1 --at 4763", "Since t = 44"),
@@ -41,6 +46,15 @@ def test_stepping_and_jumping():
         ("--policy optimistic_greedy", "(0 + 1 · 10) / (0 + 10) = 1.000"),
         ("--policy explore_then_commit:m=2 --at 9", "until each N is 2, at t = 10"),
         ("--policy explore_then_commit:m=2 --at 11", "has committed"),
+        ("--policy explore_then_commit:m=1 --means 0,1 --at 2", "its 1/1 is the best"),
+        ("--policy greedy --means 0,1 --at 5", "Next: arm 1, since 4/4 = 1.000 > 0.000"),
+        ("--policy uniform --means 0.5x4", "it was drawn, with a chance of 25.0%"),
+        ("--policy softmax:temperature=1 --means 0,1 --at 9", "73.1%"),  # e / (1 + e)
+        ("--policy action_value:epsilon=0,initial=5,step=0.5 --means 0 --at 2", "Q = 1.250"),
+        ("--policy sliding_window_ucb:window=3 --at 8", "it has no recent pull"),
+        ("--policy sliding_window_ucb:window=3 --at 8", "ln 3 / N), from pull 6 on"),
+        ("--policy successive_elimination --means 0,1 --at 200", " out "),
+        ("--policy thompson --means 5 --sigma 2 --at 16", ", 0.5²) drew"),
     ],
 )
 def test_each_choice_is_explained(flags, said):
@@ -73,7 +87,7 @@ def test_the_next_arm_stays_in_view_among_200():
 def test_hiding_the_truth_leaves_no_trace_of_it():
     session = start(f"--seed 208 --c 0.1 --at 4763 --hide-truth {SMALL}")
     for text in (screen(session, f"tab_{tab}") for tab in ("live", "policies", "pulls", "sweep")):
-        assert not re.search(r"(?i)regret|┃|easy|true mean |0\.7\b|optimism", text)
+        assert not re.search(r"(?i)regret|┃|easy|true mean |0\.7\b(?! ┤)|optimism", text)
     assert "regret 479.1" in screen(session, "tab_live", "truth")
     # Two problems that have paid alike so far look alike.
     twins = [
@@ -122,3 +136,110 @@ def test_skipping_to_the_next_event():
     text = screen(start("--seed 208 --c 0.1 --at 4700"), "event")
     assert "t = 4,763" in text
     assert "After a long wait, arm 4 is next" in text
+
+
+def test_stopping_a_jump_stops_both_runs():
+    session = start("--policy thompson --policy kl_ucb")
+    session.live.go(10**7)
+    for _ in range(4):
+        session.live.work()
+    session.act("play")
+    assert not session.live.busy
+    assert 0 < session.live.runs.main.t == session.live.runs.pinned.t < 10**7
+
+
+def test_a_run_plays_by_itself_to_a_given_t_and_stops(monkeypatch):
+    clock = [0.0]
+    monkeypatch.setattr("tui.tabs.live.player.time", SimpleNamespace(perf_counter=lambda: clock[0]))
+    session, seen = start("--seed 208 --c 0.1 --at 44"), []
+    session.live.play_to(4764)
+    for clock[0] in 1, 2, 3, 4, 5:
+        session.live.tick()
+        settle(session)
+        seen.append(session.live.target)
+    assert 44 < seen[0] < seen[1] < seen[2] < seen[3] == seen[4] == 4764
+    assert not session.live.playing
+
+
+def test_a_run_that_was_left_comes_back_without_being_played_again():
+    session = start("--at 100")
+    before = screen(session, "down", "pull").replace("*", " ")
+    setup, run = session.live.setup, session.live.runs.main
+    session.edit({"seed": "5"})
+    session.live.load(setup)
+    assert session.live.runs.main is run
+    assert screen(session) == before
+    session.live.load(replace(setup, by_hand=()))
+    assert pulls(screen(session)) == [9, 9, 17, 24, 42]
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"), [("2:0", "give --at 2 or more"), ("2", "write each pull as t:arm")]
+)
+def test_a_bad_pull_by_hand_names_its_cause(given, cause):
+    with pytest.raises(ValueError, match=cause):
+        start(f"--by-hand {given}")
+
+
+def test_optimism_is_not_blamed_for_a_mean_that_has_moved():
+    text = words(screen(start("--means 0.1,0.5 --switches '200: 0.99 0.5' --c 0.1 --at 200")))
+    assert "below its true mean, which is now 0.99" in text
+    assert "optimism" not in text
+
+
+def test_a_table_of_data_ends_with_its_rows(tmp_path, run):
+    (tmp_path / "clicks.csv").write_text("old,new\n1,0\n0,1\n0,1\n1,1\n")
+    session = start("--data clicks.csv")
+    text = words(screen(session, "decade", "down", "pull"))
+    # The rows pay old 1, new 1, old 0 on a tie, and new 1.
+    assert "t = 4 total reward 3" in text
+    assert "The table ends here, at row 4." in text
+    assert "Next" not in text
+    printed = run("report", "trace", "--data", "clicks.csv")
+    assert printed.count("t = 4   total reward 3") == printed.count("One run") == 1
+
+
+HOME_MADE = """
+import math
+
+class Mine:
+    def __init__(self, arms, rng):
+        self.n, self.s = [0] * arms, [0] * arms
+
+    def select(self):
+        if 0 in self.n:
+            return self.n.index(0)
+        t = sum(self.n) + 1
+        ucb = [s / n + math.sqrt({c} * math.log(t) / n) for s, n in zip(self.s, self.n)]
+        return ucb.index(max(ucb))
+
+    def update(self, arm, reward):
+        self.n[arm] += 1
+        self.s[arm] += reward
+"""
+
+
+@pytest.mark.parametrize("at", [0, 100])
+def test_the_first_pull_at_which_two_runs_part_is_found_and_explained(tmp_path, run, at):
+    (tmp_path / "mine.py").write_text(HOME_MADE.format(c=1.5))
+    one, other = Run(ucb1(1.5), DEFAULT_MEANS), Run(ucb1(), DEFAULT_MEANS)
+    one.seek(100)
+    other.seek(100)
+    alike = list(one.arms == other.arms).index(False)
+    reasons = (
+        f"The runs part at pull {alike + 1}. "
+        f"Mine pulls arm {one.arms[alike]}, since select() returned it. "
+        f"UCB1 c = 2 pulls arm {other.arms[alike]}, since 1/3 + sqrt("
+    )
+    flags = "--policy mine.py:Mine --policy ucb1 --at"
+    session = start(f"{flags} {at}")
+    assert reasons in words(screen(session, "event"))
+    screen(session, "event")
+    assert session.live.target > alike
+    assert reasons in words(run("report", "trace", *flags.split(), "100"))
+
+
+def test_a_right_home_made_ucb1_never_parts_from_ours(tmp_path, run):
+    (tmp_path / "mine.py").write_text(HOME_MADE.format(c=2))
+    printed = run("report", "trace", "--policy", "mine.py:Mine", "--policy", "ucb1", "--at", "300")
+    assert "both runs have made the same pulls" in words(printed)

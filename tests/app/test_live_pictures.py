@@ -1,0 +1,132 @@
+"""What the Live tab draws, and what a veil leaves of it."""
+
+import re
+
+import numpy as np
+import pytest
+
+from bandits.policies.catalogue import BUILT_IN
+from tests.app.helpers import screen, settle, start, words
+from tests.app.test_live import pulls
+from tui.language import i18n
+from tui.render.text import text_of
+from tui.report.veil import POLICY, TRUTH, Veil
+from tui.tabs.live.tab import LiveTab
+
+
+def chart(flags, name):
+    session = start(flags)
+    settle(session)
+    return next(chart for chart in session.live.sections()[0].charts if chart.id == name)
+
+
+@pytest.fixture
+def veiled(monkeypatch):
+    def veiled(flags, veil):
+        session = start(flags)
+        monkeypatch.setattr(type(session), "veil", veil)
+        return session
+
+    return veiled
+
+
+def table_rows(text):
+    return re.findall(r"^ [ *][ >] +\d .*", text, re.M)[:5]
+
+
+def test_a_line_crosses_the_bars_where_the_highest_ends():
+    rows = table_rows(screen(start("--at 10 --hide-truth")))
+    assert len({row.index("│") for row in rows}) == 1
+    assert ["⣶│" in row for row in rows] == [False, True, True, False, False]
+
+
+def test_the_last_reward_stands_in_its_arms_row():
+    rows = table_rows(screen(start("--means 0,0,1,0,0 --at 3")))
+    assert ["+1" in row for row in rows] == [False, False, True, False, False]
+
+
+def test_the_headers_end_over_their_columns_before_any_pull():
+    header, row = screen(start()).replace("μ̂", "m").splitlines()[3:5]
+    ends = [match.end() for match in re.finditer(r" (N|m|bonus|UCB)\b", header)][:4]
+    assert [row[end - 1] for end in ends] == ["0", "d", "∞", "∞"]
+
+
+def test_the_bounds_merge_and_sink_to_the_best_mean():
+    bounds = chart("--at 10000", "bounds")
+    last = [series.y[-1] for series in bounds.series]
+    assert last == pytest.approx([0.7404, 0.7433, 0.7408, 0.7438, 0.7438], abs=1e-4)
+    assert [level.value for level in bounds.levels] == [0.7]
+    assert np.nanmax([series.y for series in bounds.series]) < 1.6
+
+
+def test_a_neglected_bound_creeps_up_under_the_leaders():
+    *_, leader, best = chart("--seed 208 --c 0.1 --at 4762", "bounds").series
+    waiting = best.x > 44
+    assert best.y[waiting] == pytest.approx(0.2 + np.sqrt(0.1 * np.log(best.x[waiting] + 1) / 5))
+    assert (best.y < leader.y)[best.x > 100].all()
+
+
+def test_every_compared_run_is_named_in_the_chart_of_regret():
+    flags = "--policy ucb1 --policy thompson --by-hand 101:0 --at 101"
+    named = {series.name: series.last for series in chart(flags, "regret").series}
+    assert list(named) == ["with pulls by hand", "Thompson", "UCB1 c = 2 alone"]
+    assert (named["with pulls by hand"], named["UCB1 c = 2 alone"]) == ("13.5", "13.0")
+    text = screen(start("--seed 208 --policy ucb1:c=0.1 --policy ucb1 --at 10000"))
+    assert "479.1 UCB1 c = 0.1" in text
+    assert "218.7 UCB1 c = 2" in text
+
+
+def test_the_lanes_add_up_to_each_arms_pulls():
+    lanes = chart("--at 1000", "pulls")
+    totals = [lane.shares @ np.diff(lanes.edges) for lane in lanes.lanes]
+    assert totals == pytest.approx([35, 74, 77, 223, 591])
+
+
+def test_the_true_means_are_drawn_as_they_move():
+    switched = chart("--means switch --policy uniform --at 3500", "means").series[2]
+    assert switched.y.tolist() == np.where(switched.x + 1 >= 3000, 0.9, 0.4).tolist()
+
+
+def test_a_higher_mean_has_the_longer_bar_below_zero_too():
+    text = screen(start("--means=-3,-1 --sigma 0.01 --policy greedy --at 2 --hide-truth"))
+    lower, higher = (row.count("▆") for row in table_rows(text)[:2])
+    assert 0 < lower < higher
+
+
+@pytest.mark.parametrize("policy", BUILT_IN)
+def test_every_policy_shows_its_rule_and_its_reason_whole(policy):
+    session = start(f"--policy {policy} --at 30")
+    for language in i18n.LANGUAGES:
+        i18n.use(language)
+        text = "".join(screen(session).split())
+        section = session.live.sections()[0]
+        said = [note for note in section.notes if note.kind in ("rule", "next")]
+        assert len(said) == 2
+        assert all("".join(note[:-1].split()) in text for note in said)
+        assert "…" not in text
+        assert {column.id for column in section.tables[0]} <= set(LiveTab.ids.columns)
+        assert {chart.id for chart in section.charts} <= set(LiveTab.ids.pictures)
+
+
+def test_blind_play_looks_the_same_whatever_the_policy_and_the_truth(veiled):
+    screens = []
+    for flags in "--means 1,0.2", "--means 1,0.9 --policy exp3 --ties random":
+        session = veiled(flags, Veil().hiding(POLICY, TRUTH))
+        screens.append(screen(session, "down", "pull", "pull", "step", "decade"))
+    assert screens[0] == screens[1]
+    assert pulls(screens[0]) == [2, 0]
+    assert "pull it with Enter" in screens[0]
+    assert not re.search(r"UCB|bonus|Next|regret|alone|>", screens[0])
+
+
+def test_a_scene_chooses_panes_columns_and_rows(veiled):
+    session = veiled("--at 1000", Veil(panes=("table",), columns=("pulls", "ucb"), rows=(3, 4)))
+    settle(session)
+    text = words(" ".join(map(text_of, session.live.draw(session.view(78, 22)))))
+    assert text == "arm N UCB 3 223 0.841 4 591 0.843"
+
+
+@pytest.mark.parametrize(("hidden", "value"), [("ucb.4", "0.843"), ("pulls", "591")])
+def test_a_hidden_value_is_in_no_sentence_or_picture(veiled, hidden, value):
+    assert value in screen(start("--at 1000"))
+    assert value not in screen(veiled("--at 1000", Veil().hiding(hidden)), size=(180, 50))

@@ -18,7 +18,7 @@ def take(name, flags, actions):
         session = pilot.app.session
         for action in actions:
             session.act(action)
-        while not session.tab.sections(False):
+        while not session.tab.sections():
             await pilot.pause(0.1)
         pilot.app.paint()
         await pilot.pause()

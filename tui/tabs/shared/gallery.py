@@ -6,7 +6,7 @@ from tui.render import charts
 from tui.render.text import Line, beside
 from tui.report.charts import Chart
 
-ROOMY_WIDTH, ROOMY_HEIGHT = 56, 13
+ROOMY_WIDTH, ROOMY_HEIGHT = 72, 13
 """Pictures stand side by side, or one above another, only where each gets this much."""
 
 _GAP = 2

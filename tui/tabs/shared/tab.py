@@ -10,7 +10,7 @@ from tui.language.i18n import tr
 from tui.render.text import Line
 from tui.report.charts import Chart
 from tui.report.model import Section
-from tui.report.veil import TRUTH, Veil
+from tui.report.veil import Veil
 from tui.settings.bandit import Bandit
 from tui.tabs.shared.gallery import Gallery
 from tui.tabs.shared.keys import Hint, Key
@@ -29,10 +29,6 @@ class View:
     live_policy: Policy
     live_t: int
 
-    @property
-    def hide_truth(self) -> bool:
-        return self.veil.hides(TRUTH)
-
 
 @dataclass(frozen=True)
 class Ids:
@@ -47,7 +43,6 @@ class Desk(Protocol):
     """What a tab may ask of the session."""
 
     jobs: Jobs
-    hide_truth: bool
 
     @property
     def veil(self) -> Veil: ...
@@ -122,7 +117,8 @@ class Tab(ABC):
     def select(self, row: int) -> None: ...
 
     @abstractmethod
-    def move(self, rows: int) -> None: ...
+    def move(self, rows: int, wrap: bool = True) -> None:
+        """Choose a row further down, or up. Past either end it goes round, or else stops."""
 
 
 def by_rows(columns: Collection[str], rows: int) -> list[str]:

@@ -14,7 +14,6 @@ from bandits.arrays import Floats
 from bandits.policies.catalogue import NAMES, is_built_in
 from bandits.policies.contract import MemoryPolicy, Policy, Seen
 from bandits.policies.faults import PolicyError, blamed, place
-from bandits.policies.faults import raised as raised
 from bandits.policies.plain import Plain, adapt, is_plain
 from bandits.problems.problem import Problem
 

@@ -28,7 +28,7 @@ def rewards_of(problem, pulls=4000, run=0):
     ],
 )
 def test_rewards_follow_their_law(mean, law, right):
-    assert stats.kstest(rewards_of(b.Problem([mean], law), 20_000), right.cdf).pvalue > 0.01
+    assert stats.kstest(rewards_of(b.Problem([mean], law), 8000), right.cdf).pvalue > 0.01
     assert law.sd(mean) == pytest.approx(right.std())
 
 

@@ -44,14 +44,14 @@ def test_every_policy_on_every_problem(name):
                 b.Run(make(name), problem)
             continue
         ties = ("random", "lowest")[index % 2]
-        run = assert_equals_its_row(make(name), problem, [90, 0, 45, 1], ties)
-        times = [89, 0, 1, 50, 13]
+        run = assert_equals_its_row(make(name), problem, [60, 0, 45, 1], ties)
+        times = [59, 0, 1, 50, 13]
         assert [run.decision(t).arm for t in times] == run.arms[times].tolist()
 
 
 @pytest.mark.parametrize(
     ("policy", "problem"),
-    [(b.sliding_window_ucb(700), "walk"), (b.thompson(), "testbed"), (b.ucb1(), "switch")],
+    [(b.action_value(), "walk"), (b.thompson(), "testbed"), (b.ucb1(), "switch")],
 )
 def test_across_a_page_and_back(policy, problem):
     run = assert_equals_its_row(policy, b.PROBLEMS[problem], [4300, 4096, 4095, 1500], None)
@@ -60,17 +60,19 @@ def test_across_a_page_and_back(policy, problem):
 
 
 @pytest.mark.parametrize("policy", [b.gradient(), b.sliding_window_ucb(50), b.action_value()])
-def test_a_pull_by_hand_rewinds_the_memory(policy):
+def test_a_pull_by_hand_rewinds_the_memory(policy, monkeypatch):
+    monkeypatch.setattr("bandits.run.minds._LASTING_EVERY", 48)
+    monkeypatch.setattr("bandits.run.minds._RECENT_KEPT", 2)
     direct, roundabout, alone = (b.Run(policy, b.PROBLEMS["walk"]) for _ in range(3))
-    alone.seek(1100)
-    roundabout.seek(1100)
+    alone.seek(220)
+    roundabout.seek(220)
     for run in direct, roundabout:
         run.seek(70)
         run.pull((run.decision().arm + 1) % 10)
-        run.seek(1100)
+        run.seek(220)
     assert direct.tally() == roundabout.tally() != alone.tally()
     roundabout.seek(70)
-    roundabout.seek(1100)
+    roundabout.seek(220)
     assert roundabout.tally() == alone.tally()
 
 
@@ -78,12 +80,12 @@ def test_a_pull_by_hand_rewinds_the_memory(policy):
 @pytest.mark.parametrize("problem", ["easy", "walk"])
 def test_the_trace_holds_what_the_run_held_at_each_time(policy, problem):
     run = b.Run(policy, b.PROBLEMS[problem])
-    run.seek(1400)
+    run.seek(700)
     run.seek(64)
     run.pull(0)
-    run.seek(1333)
+    run.seek(633)
     for trace in run.trace(30), run.trace(30, log=True):
-        assert (trace.t[0], trace.t[-1]) == (0, 1333)
+        assert (trace.t[0], trace.t[-1]) == (0, 633)
         assert 15 <= len(trace.t) <= 31
         for row, t in enumerate(trace.t):
             decision = run.decision(t)

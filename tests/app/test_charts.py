@@ -134,6 +134,12 @@ def test_a_logarithm_is_straight_on_a_logarithmic_axis():
     assert "pulls (log)" in "".join(lines)
 
 
+def test_small_powers_of_two_are_written_as_fractions():
+    steps = [1 / 128, 1 / 16, 0.5, 4]
+    lines = shown(curves(Series("a", steps, steps, 0), x=Axis("step", log=True, ticks=steps)))
+    assert lines[-1].split() == ["1/128", "1/16", "0.5", "4"]
+
+
 def test_a_count_has_no_fractional_tick():
     for most in range(1, 30):
         lines = shown(curves(Series("a", [0, most], [0, 1], 0)))

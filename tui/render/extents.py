@@ -73,7 +73,7 @@ def last_text(series: Series, chart: Curves) -> str:
         return "∞" if value > 0 else "−∞"
     if chart.y.percent:
         return f"{value:.0%}" if value >= 0.1 else f"{value:.1%}"
-    return f"{value:,.0f}" if 100 <= abs(value) < 1e9 else f"{value:.3g}"
+    return f"{value:,.0f}" if 99.95 <= abs(value) < 1e9 or not value else f"{value:#.3g}"
 
 
 def of_histogram(chart: Histogram) -> tuple[Extent, Extent]:

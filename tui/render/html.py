@@ -23,7 +23,7 @@ h1 { font-size: 1.7em } h2 { font-size: 1.25em; margin: 1.8em 0 .4em }
 .wide { overflow-x: auto }
 table { border-collapse: collapse; margin: .8em 0; font-size: .88em;
         font-variant-numeric: tabular-nums; border-block: 1.5px solid }
-th, td { padding: .15em .55em; text-align: right } td { white-space: nowrap }
+th, td { padding: .15em .55em; text-align: right; white-space: nowrap }
 th { border-bottom: 1px solid; vertical-align: bottom }
 .left { text-align: left }
 .many table { font-size: .74em } .many th, .many td { padding-inline: .4em }
@@ -97,7 +97,9 @@ def _passage(passage: Passage) -> str:
 
 def _table(table: Table) -> str:
     def cell(tag: str, text: str, column: Column) -> str:
-        return _element(tag, text.replace("\n", " "), "left" if column.left else "")
+        style = ' class="left"' if column.left else ""
+        lines = "<br>".join(map(_safe, text.split("\n")))
+        return f"<{tag}{style}>{lines}</{tag}>"
 
     header = "".join(cell("th", column.header, column) for column in table)
     rows = [

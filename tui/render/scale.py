@@ -20,10 +20,12 @@ def round_up(value: float, steps: tuple[float, ...] = (1, 2, 5)) -> float:
     return next(step * decade for step in (*steps, 10) if step * decade >= value * (1 - 1e-12))
 
 
-def tick_text(value: float, percent: bool = False) -> str:
-    """0.25, -3, 40%, 2.5k, 1M or 1e-9."""
+def tick_text(value: float, percent: bool = False, log: bool = False) -> str:
+    """0.25, -3, 40%, 2.5k, 1M or 1e-9. On a logarithmic axis, small powers of 2 are as 1/128."""
     if percent:
         return f"{100 * value:.4g}%"
+    if log and 1e-4 < value < 0.2 and math.log2(value).is_integer():
+        return f"1/{1 / value:.0f}"
     for size, suffix in (1e9, "G"), (1e6, "M"), (1e3, "k"):
         if size <= abs(value) * (1 + _SLACK) < 1e12:
             return f"{value / size:.6g}{suffix}"
@@ -69,7 +71,7 @@ class Scale:
         """The cell, the first column and the text of each tick that has room for its label."""
         found, free = [], 0
         for tick in filter(self.holds, sorted(self.ticks or self._round_ticks(width))):
-            text, cell = tick_text(tick, self.percent), int(self.cell(tick, width))
+            text, cell = tick_text(tick, self.percent, self.log), int(self.cell(tick, width))
             start = max(0, min(cell - (len(text) - 1) // 2, width - len(text)))
             if start >= free and len(text) <= width:
                 found.append((cell, start, text))

@@ -114,7 +114,7 @@ def upright(extent: Extent, rows: int) -> Scale:
 
 def y_axis(y: Scale, rows: int, tick: str = " ┤") -> list[Line]:
     """From the top down, and all as wide."""
-    texts = {int(y.cell(t, rows)): tick_text(t, y.percent) for t in y.ticks if y.holds(t)}
+    texts = {int(y.cell(t, rows)): tick_text(t, y.percent, y.log) for t in y.ticks if y.holds(t)}
     width = max([3, *map(len, texts.values())])
     return [
         [Span(texts.get(row, "").rjust(width) + (tick if row in texts else " │"), "dim")]

@@ -75,7 +75,7 @@ def _scale(axes: Axes, which: str, axis: Axis, extent: Extent, margin: float = 0
     if extent.ticks:
         line.set_ticks(extent.ticks)
         line.set_ticks([], minor=True)
-    line.set_major_formatter(FuncFormatter(lambda v, _: tick_text(round(v, 100), extent.percent)))
+    line.set_major_formatter(FuncFormatter(lambda v, _: tick_text(v, extent.percent, extent.log)))
     name = tr("plot.log", name=axis.name) if extent.log else axis.name
     axes.set(**{f"{which}lim": (low, high), f"{which}label": inert(name)})
 

@@ -110,16 +110,16 @@ class BanditsApp(App[None]):
                 self._loop.call_soon_threadsafe(step)
 
     def _on_news(self) -> None:
-        if self.session.tab is not self.session.live:
+        if self.session.tab is not self.session.live or self.session.presenter.scene:
             self._stale = True
             self._wake.set()
 
     async def _keep_up(self) -> None:
         """The one loop that plays, paints and saves. It sleeps for good when nothing is due."""
-        live, painted, saved = self.session.live, 0.0, 0.0
+        session, painted, saved = self.session, 0.0, 0.0
         while not self._leaving or self.exports_under_way:
             self._wake.clear()
-            if live.tick():
+            if session.tick():
                 self._stale = self._touched = True
             now, due = time.perf_counter(), []
             if self._stale:
@@ -132,8 +132,8 @@ class BanditsApp(App[None]):
                 if due[-1] <= now:
                     self.save()
                     saved = now
-            if live.busy or live.playing:
-                due.append(now + (0 if live.busy else FRAME_INTERVAL / 4))
+            if session.busy or session.live.playing:
+                due.append(now + (0 if session.busy else FRAME_INTERVAL / 4))
             pause = max(0.002, min(due) - time.perf_counter()) if due else None
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._wake.wait(), pause)

@@ -10,11 +10,9 @@ _CLOSING = ("escape", "enter", "f1", "?", "？", "q", "Q")
 
 
 def help_lines(session: Session, width: int) -> list[Line]:
-    lines: list[Line] = []
-    if session.presenter.scene:
-        for text, role in session.presenter.paragraphs(session.presenter.revealed):
-            lines += wrap(text, width, role)
-        lines.append([])
+    lines = session.presenting.whole_text(width)
+    if lines:
+        lines = [*lines, []]
     keys = [key for key in session.offered_keys() if not key.action.startswith("tab_")]
     entries = [(key.shown, tr(f"key.{key.action}")) for key in keys] + [
         (f"1-{len(session.tabs)}", tr("key.tabs"))

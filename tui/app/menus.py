@@ -59,6 +59,15 @@ def _export(controls: Controls) -> Dialog:
     return PickList(tr("dialog.export"), items)
 
 
+def _scenes(controls: Controls) -> Dialog:
+    presenting = controls.session.presenting
+    items = [
+        Item(f"{index + 1:>2}  {title}", partial(presenting.jump, index))
+        for index, title in enumerate(presenting.titles())
+    ]
+    return PickList(tr("dialog.scenes"), items, controls.session.presenter.index)
+
+
 def _palette(controls: Controls) -> Dialog:
     session = controls.session
     keys = [key for key in session.offered_keys() if key.action != "palette"]
@@ -101,6 +110,7 @@ OPENERS: dict[str, Callable[[Controls], Dialog]] = {
     "edit": _edit,
     "go_to": _go_to,
     "export": _export,
+    "scenes": _scenes,
     "palette": _palette,
     "help": lambda controls: Help(controls.session),
 }

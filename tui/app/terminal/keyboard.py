@@ -5,8 +5,8 @@ know. `→` is `ESC [ C`, so its `[` would jump a decade. Here that parser sees 
 """
 
 import re
-import time
 from collections.abc import Iterator
+from time import monotonic
 
 from textual import events
 from textual._xterm_parser import XTermParser
@@ -51,7 +51,7 @@ class Keyboard:
     def feed(self, data: str) -> Iterator[Message]:
         if self._gave_escape and self._silence() < SEQUENCE_WAIT and _LATE_TAIL.match(data):
             data = _ESC + data
-        self._held, self._heard, self._gave_escape = self._held + data, time.monotonic(), False
+        self._held, self._heard, self._gave_escape = self._held + data, monotonic(), False
         while self._held and (length := _first_length(self._held)):
             first, self._held = self._held[:length], self._held[length:]
             yield from _meaning(first)
@@ -65,7 +65,7 @@ class Keyboard:
             self._held = ""
 
     def _silence(self) -> float:
-        return time.monotonic() - self._heard
+        return monotonic() - self._heard
 
 
 def _first_length(text: str) -> int:

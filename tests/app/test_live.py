@@ -163,12 +163,12 @@ def test_a_run_plays_by_itself_to_a_given_t_and_stops(monkeypatch):
 
 def test_a_run_that_was_left_comes_back_without_being_played_again():
     session = start("--at 100")
-    before = screen(session, "down", "pull").replace("*", " ")
+    before = screen(session, "down", "pull")
     setup, run = session.live.setup, session.live.runs.main
-    session.edit({"seed": "5"})
+    session.live.load(replace(setup, seed=5))
     session.live.load(setup)
     assert session.live.runs.main is run
-    assert screen(session) == before
+    assert screen(session, "down") == before
     session.live.load(replace(setup, by_hand=()))
     assert pulls(screen(session)) == [9, 9, 17, 24, 42]
 
@@ -227,16 +227,17 @@ def test_the_first_pull_at_which_two_runs_part_is_found_and_explained(tmp_path, 
     other.seek(100)
     alike = list(one.arms == other.arms).index(False)
     reasons = (
-        f"The runs part at pull {alike + 1}. "
-        f"Mine pulls arm {one.arms[alike]}, since select() returned it. "
-        f"UCB1 c = 2 pulls arm {other.arms[alike]}, since 1/3 + sqrt("
+        f"The runs part at pull {alike + 1}.",
+        f"Mine pulls arm {one.arms[alike]} next, since select() returned it.",
+        f"UCB1 c = 2 pulls arm {other.arms[alike]} next, since 1/3 + sqrt(",
     )
     flags = "--policy mine.py:Mine --policy ucb1 --at"
     session = start(f"{flags} {at}")
-    assert reasons in words(screen(session, "event"))
+    assert " ".join(reasons) in words(screen(session, "event"))
     screen(session, "event")
     assert session.live.target > alike
-    assert reasons in words(run("report", "trace", *flags.split(), "100"))
+    printed = words(run("report", "trace", *flags.split(), "100"))
+    assert all(reason in printed.partition("Just before")[2] for reason in reasons)
 
 
 def test_a_right_home_made_ucb1_never_parts_from_ours(tmp_path, run):

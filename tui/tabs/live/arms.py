@@ -7,14 +7,26 @@ from rich.cells import cell_len
 
 from tui.language.i18n import tr
 from tui.render import tables
-from tui.render.text import Line, Span, blank, colour, fit, say, spread, text_of
+from tui.render.text import (
+    Line,
+    Span,
+    blank,
+    colour,
+    fit,
+    flow,
+    say,
+    shortened,
+    spread,
+    text_of,
+    width_of,
+)
 from tui.report.model import Column, Section
 from tui.report.veil import Veil
 from tui.tabs.live import bars
 from tui.tabs.live.moment import kind_of
 from tui.tabs.live.words import rules
 
-_LEAD = 2
+_LEAD, _LEAST_NAME = 2, 12
 _LEAST_BARS, _FAIR_BARS, _WIDE_BARS = 14, 27, 40
 _SPARE = {"preference": 3, "mean": 2, "last": 1}
 """A narrow screen leaves these out, the highest first."""
@@ -43,8 +55,12 @@ class Arms:
 
     def _columns_of(self, section: Section, drawn: bars.ArmBars | None) -> list[Column]:
         """The mark ">" stands for the column `next`."""
-        table = [column for column in section.tables[0] if column.id != "next"]
-        columns = [replace(column, spare=_SPARE.get(column.id, 0)) for column in table]
+        names, *others = (column for column in section.tables[0] if column.id != "next")
+        longest = max(_LEAST_NAME, self._width // 5)
+        columns = [
+            replace(names, cells=[shortened(Span(name), longest).text for name in names.cells])
+        ]
+        columns += [replace(column, spare=_SPARE.get(column.id, 0)) for column in others]
         if drawn and self._veil.columns is None:
             return _leaving_room(columns, drawn, self._width - _LEAD - 1)
         return columns
@@ -93,8 +109,14 @@ class Arms:
         return names + self._legend(drawn, thickness)[0] if drawn else names
 
     def _legend(self, drawn: bars.ArmBars, thickness: int) -> list[Line]:
-        """Its first line stands above the bars, and any other below their axis."""
-        return drawn.legend(self._width - self._left, thickness)
+        """Its first line stands above the bars, and the rest of it below their axis."""
+        room = self._width - self._left
+        gap = 2 if room > 44 else 1
+        first, *others = flow([[entry] for entry in drawn.legend(thickness)], room, gap)
+        rest = [
+            [blank(self._width - width_of(line)), *line] for line in flow(others, self._width, gap)
+        ]
+        return [fit(first, room), *rest]
 
     def _below(self, run: int, thickness: int, margin: Line) -> list[Line]:
         """The axis. Two runs share one where their bars are of the same thing."""
@@ -107,7 +129,7 @@ class Arms:
             return [margin]
         axis = fit(margin, self._left) + drawn.scale.ruler(self._width - self._left)
         more = self._legend(drawn, thickness)[1:] if self.runs == 1 else []
-        return [axis, *(self._beside([]) + line for line in more)]
+        return [axis, *more]
 
     def _left_out(self, rows: range) -> Line:
         if 0 < len(rows) < len(self.shown):

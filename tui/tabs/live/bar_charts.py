@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from bandits import Decision, empirical_means
-from bandits.arrays import Floats
+from bandits.arrays import Bools, Floats
 from tui.language import numerals
 from tui.language.i18n import tr
 from tui.render.scale import round_up
@@ -27,7 +27,7 @@ def _averages(moment: Moment) -> Bars:
     """What each arm has paid on average: the bars that give nothing of the policy away."""
     means = moment.decision.means
     title = tr("live_chart.averages", t=f"{moment.run.t:,}")
-    bars = [_bar(moment, arm, means[arm]) for arm in moment.arms]
+    bars = _solids(moment, means, known=moment.decision.counts > 0)
     return Bars("averages", title, _axis(moment, means), bars=bars, solid="μ̂", tells=("mean",))
 
 
@@ -50,9 +50,14 @@ def _bars(moment: Moment, averages: Bars) -> Bars:
     return chart
 
 
-def _bar(moment: Moment, arm: int, value: float) -> Bar:
-    truth = Mark(tr("live_legend.truth"), moment.true_means[arm], tells=(TRUTH, "mu"))
-    return Bar(moment.name(arm), float(value), arm, marks=[truth], row=arm)
+def _solids(moment: Moment, values: Floats, known: Bools) -> list[Bar]:
+    """A bar without a text stands for an arm of which nothing is known."""
+    name, bars = tr("live_legend.truth"), []
+    for arm, value in enumerate(values.tolist()):
+        truth = Mark(name, moment.true_means[arm], tells=(TRUTH, "mu"))
+        text = numerals.score(value) if known[arm] else ""
+        bars.append(Bar(moment.name(arm), value, arm, text=text, marks=[truth], row=arm))
+    return bars
 
 
 def _line(name: str, value: float, *tells: str) -> list[Rule]:
@@ -63,24 +68,25 @@ def _bounds(moment: Moment, chart: Bars) -> Bars:
     decision, trace, tells = moment.decision, moment.log_trace, (CHOICE, "bonus", "ucb")
     lately = trace.scores[trace.t >= moment.run.t // 2]
     axis = _axis(moment, decision.estimates, decision.scores, lately)
+    if "estimate" in decision.terms:
+        solids = _solids(moment, decision.estimates, known=np.isfinite(decision.scores))
+        name = tr("live_column.estimate")
+        chart = replace(chart, bars=solids, solid=name, tells=(POLICY, "estimate"))
     name, tops = tr("live_legend.bonus"), np.minimum(decision.scores, _HUGE).tolist()
     drawn = [
-        replace(bar, value=estimate, reach=Mark(name, top, tells=tells))
-        for bar, estimate, top in zip(chart.bars, decision.estimates.tolist(), tops, strict=True)
+        replace(bar, reach=Mark(name, top, tells=tells))
+        for bar, top in zip(chart.bars, tops, strict=True)
     ]
-    chart = replace(chart, x=axis, bars=drawn, rules=_line("top", decision.scores.max(), *tells))
-    if "estimate" in decision.terms:
-        return replace(chart, solid=tr("live_column.estimate"), tells=(POLICY, "estimate"))
-    return chart
+    return replace(chart, x=axis, bars=drawn, rules=_line("top_ucb", decision.scores.max(), *tells))
 
 
 def _estimates(moment: Moment, chart: Bars) -> Bars:
     decision, estimates = moment.decision, moment.decision.estimates
     if not decision.warming_up:
-        chart = replace(chart, rules=_line("top", estimates.max(), CHOICE))
+        chart = replace(chart, rules=_line("top_estimate", estimates.max(), CHOICE))
     if "estimate" not in decision.terms:
         return chart
-    drawn = [_bar(moment, arm, estimates[arm]) for arm in moment.arms]
+    drawn = _solids(moment, estimates, known=np.isfinite(estimates))
     tells = CHOICE, "estimate"
     return replace(chart, x=_axis(moment, estimates), bars=drawn, solid="Q", tells=tells)
 
@@ -102,7 +108,7 @@ def _draws(moment: Moment, chart: Bars) -> Bars:
         for bar, draw in zip(chart.bars, decision.scores, strict=True)
     ]
     axis = _axis(moment, *_spans(decision, 2.5), decision.scores)
-    rules = _line("top", decision.scores.max(), *tells)
+    rules = _line("top_draw", decision.scores.max(), *tells)
     return replace(chart, x=axis, bars=drawn, rules=rules)
 
 

@@ -9,10 +9,10 @@ from tui.language.i18n import tr
 from tui.language.plain import is_ascii
 from tui.render import bars as shapes
 from tui.render.scale import Scale, round_up
-from tui.render.text import Line, Span, colour, flow, merged, say, shortened
+from tui.render.text import Line, Span, colour, merged, say
 from tui.report.charts import Bar, Bars, Curves, Mark, Series
 from tui.report.model import Section
-from tui.report.veil import TRUTH
+from tui.report.veil import CHOICE, TRUTH
 
 
 def _line() -> Span:
@@ -41,16 +41,14 @@ class ArmBars:
     def marks_the_truth(self) -> bool:
         return any(TRUTH in mark.tells for bar in self.chart.bars for mark in bar.marks)
 
-    def legend(self, width: int, thickness: int) -> list[Line]:
+    def legend(self, thickness: int) -> list[Span]:
         solid, shade = _glyphs(thickness)
         entries = {tr("live_legend.posterior"): "▄"} if self.beliefs else {self.chart.solid: solid}
         entries |= {bar.reach.name: shade for bar in self.chart.bars if bar.reach}
         entries |= {mark.name: _symbol(mark).text for bar in self.chart.bars for mark in bar.marks}
-        entries |= {rule.label: _line().text for rule in self.chart.rules}
-        parts = [
-            [shortened(say(f"{symbol} {name}", "dim"), width)] for name, symbol in entries.items()
-        ]
-        return flow(parts, width, gap=2 if width > 44 else 1)
+        for rule in self.chart.rules:  # Beside the table, one word says which the highest is.
+            entries[tr("live_legend.top") if CHOICE in rule.tells else rule.label] = _line().text
+        return [say(f"{symbol} {name}", "dim") for name, symbol in entries.items()]
 
     def lines(self, arm: int, width: int, thickness: int, faint: bool) -> list[Line]:
         """The last of several lines is left empty, but for the line that crosses all the bars."""
@@ -67,7 +65,7 @@ class ArmBars:
     def _bar(self, bar: Bar, width: int, thickness: int) -> str:
         """From the low end of the axis, so that the highest bar is the longest at any sign."""
         solid, shade = _glyphs(thickness)
-        text = solid * self._cells(bar.value, width)
+        text = solid * self._cells(bar.value, width) if bar.text else ""
         if bar.reach:
             text = text.ljust(self._cells(bar.reach.value, width), shade)
         return text.ljust(width)

@@ -39,7 +39,8 @@ def next_pull(moment: Moment) -> Said:
     if moment.has_ended:
         key = "live.rows_end" if moment.run.problem.length else "live.run_ends"
         return Said("end", tr(key, t=f"{moment.run.t:,}"))
-    return Said("next", explain.choice(moment, "live.next"), *_REASONS)
+    key = "live.next_of" if moment.setup.compare else "live.next"
+    return Said("next", explain.choice(moment, key), *_REASONS)
 
 
 def remarks(moment: Moment) -> list[Said]:
@@ -87,14 +88,11 @@ def against_alone(moment: Moment, alone: Moment) -> list[Said]:
 
 
 def parting(main: Moment, pinned: Moment, pull: int | None) -> list[Said]:
-    """Where two runs first differ, given as `pull`. Just before it, both give their reasons."""
+    """Where two runs first differ, which is given as `pull`."""
     if pull is None:
         return [Said("parted", tr("live.together"), CHOICE)] if main.run.t else []
     if pull <= main.run.t:
         by_hand = pull in main.run.by_hand or pull in pinned.run.by_hand
         key = "live.parted_by_hand" if by_hand else "live.parted"
         return [Said("parted", tr(key, pull=f"{pull:,}"), POLICY)]
-    return [
-        Said("parting", tr("live.parting", pull=f"{pull:,}"), CHOICE),
-        *(Said("reason", explain.choice(one, "live.would"), *_REASONS) for one in (main, pinned)),
-    ]
+    return [Said("parting", tr("live.parting", pull=f"{pull:,}"), CHOICE)]

@@ -24,11 +24,7 @@ def sections(runs: LiveRuns) -> list[Section]:
     pinned = Moment(runs.start, runs.pinned) if runs.pinned else None
     alone = Moment(runs.start, runs.alone) if runs.alone else None
     parts_at = _parting(runs, main, pinned)
-    said = _notes(main)
-    if parts_at == main.decision.t:  # Both runs' reasons take the place of the one.
-        said = [note for note in said if note.kind != "next"]
-    if pinned:
-        said += notes.parting(main, pinned, parts_at)
+    said = [*notes.parting(main, pinned, parts_at), *_notes(main)] if pinned else _notes(main)
     if alone and alone.run.t == main.run.t:
         said += notes.against_alone(main, alone)
     said += [Said("data", note) for note in problem_notes(main.setup)]
@@ -69,7 +65,7 @@ def _facts(moment: Moment) -> list[str]:
     reward = Said("total", tr("fact.reward", reward=moment.paid(run.reward)), "reward")
     regret = tr("fact.regret", regret=numerals.regret(run.regret))
     totals = [Said("total", regret, TRUTH, "regret", instead=reward)]
-    if run.problem.law.is_data:
+    if setup.data:
         totals = [reward, Said("total", regret, TRUTH, "regret")]
     policy = Said("policy", moment.policy, POLICY)
     ties = ties_fact(setup)

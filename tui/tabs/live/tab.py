@@ -201,10 +201,10 @@ class LiveTab(Tab):
     def select(self, row: int) -> None:
         self.cursor, self.follows_cursor = row % self.runs.main.problem.arms, True
 
-    def move(self, rows: int) -> None:
+    def move(self, rows: int, wrap: bool = True) -> None:
         shown = self.desk.veil.shown_rows(self.runs.main.problem.arms) or [0]
         place = shown.index(self.cursor) + rows if self.cursor in shown else min(0, rows)
-        self.select(shown[place % len(shown)])
+        self.select(shown[place % len(shown) if wrap else max(0, min(place, len(shown) - 1))])
 
     def enter(self) -> None:
         """Guess the chosen arm or, with no prediction under way, pull it."""

@@ -8,15 +8,14 @@ from bandits import PolicyError
 from tui.language.errors import describe
 from tui.language.i18n import tr
 from tui.render.panes import Pane, allocate
-from tui.render.text import Line, Span, fit, say, scrolled, spread, tall, width_of, wrap
+from tui.render.text import Line, fit, say, scrolled, spread, tall, wrap
 from tui.report.charts import Bars, Chart, Curves
 from tui.report.model import Section
 from tui.report.veil import Veil, conceal
+from tui.tabs.live import status
 from tui.tabs.live.arms import Arms
-from tui.tabs.live.moment import Said, kind_of
 from tui.tabs.live.runs import LiveRuns
-from tui.tabs.live.words import Words, rules
-from tui.tabs.shared.facts import arm_name
+from tui.tabs.live.words import Words
 from tui.tabs.shared.tab import View
 
 if TYPE_CHECKING:
@@ -51,111 +50,58 @@ def _choosing(chart: Chart, arm: int | None) -> Chart:
 
 
 def draw(tab: "LiveTab", view: View) -> list[Line]:
-    veil, width = tab.veil(view.veil), view.width
+    veil, width, height = tab.veil(view.veil), view.width, view.height
     try:
         whole = tab.now()
     except PolicyError as error:
-        status = spread([say(f"t = {tab.runs.main.t:,}", "title")], _state(tab), width)
-        return [status, [], *wrap(describe(error), width, "warn")]
+        heading = spread([say(f"t = {tab.runs.main.t:,}", "title")], status.state(tab), width)
+        return [heading, [], *wrap(describe(error), width, "warn")]
     # The bars and the rule have panes of their own, so the panes are chosen here.
     sections = [conceal(section, replace(veil, panes=None, pictures=_BARS)) for section in whole]
-    arms, charts = Arms(sections, veil, width, tab.cursor), pictures(whole, veil, tab.cursor)
-    notes = sections[0].notes if veil.shows("notes") else []
-    words = Words([*_to_the_room(tab), *notes], width, comparing=len(sections) > 1)
-    top, margin = _top(tab, sections, veil, width, arms.margin)
+    arms = Arms(sections, veil, width, tab.cursor)
+    words = Words(status.to_the_room(tab), sections if veil.shows("notes") else [], width)
+    charts = pictures(whole, veil, tab.cursor)
+    lines, beside_axis = status.top(tab, sections, veil, width, arms.margin)
+    sizes = _sizes(height - len(lines), arms if veil.shows("table") else None, words, bool(charts))
 
-    for_table = view.height - len(top) - words.least
-    panes = {"top": Pane(len(top), priority=4), "words": Pane(words.least, words.wish, priority=2)}
-    if veil.shows("table"):
-        panes["table"] = Pane(max(arms.height(1), min(arms.height(), for_table)), priority=3)
-    if charts:
-        panes["picture"] = Pane(_LEAST_PICTURE, priority=1, grows=True)
-    sizes = {"table": 0, "picture": 0} | allocate(view.height, panes)
-    if not sizes["words"]:  # Better some of them than none.
-        sizes["words"] = min(words.wish, view.height - sum(sizes.values()))
-
-    lines = top
     tab.row_at = {}
     if sizes["table"]:
-        spare = view.height - sum(sizes.values()) + max(0, sizes["picture"] - _GOOD_PICTURE)
-        table, row_at = _table(tab, arms, sizes["table"], spare, margin)
-        tab.row_at = {len(lines) + line: arm for line, arm in row_at.items()}
+        rows, thickness = _rows(tab, arms, sizes)
+        table, arm_at = arms.lines(rows, thickness, beside_axis)
+        tab.row_at = {len(lines) + line: arm for line, arm in arm_at.items()}
         lines += table
-    room = view.height - len(lines)
-    if not sizes["picture"]:
-        lines += words.lines(room)
-        if charts and len(lines) < view.height:
-            lines = [*tall(lines, view.height - 1), fit([say(tr("live.no_room"), "dim")], width)]
-        return lines
-    lines += tall(words.lines(sizes["words"]), sizes["words"])
-    return lines + tab.gallery.draw(charts, width, view.height - len(lines))
+    if sizes["picture"]:
+        lines += tall(words.lines(sizes["words"]), sizes["words"])
+        return lines + tab.gallery.draw(charts, width, height - len(lines))
+    lines += words.lines(height - len(lines))
+    if charts and len(lines) < height:
+        lines = [*tall(lines, height - 1), fit([say(tr("live.no_room"), "dim")], width)]
+    return lines
 
 
-def _table(
-    tab: "LiveTab", arms: Arms, height: int, spare: int, margin: Line
-) -> tuple[list[Line], dict[int, int]]:
-    """As many rows as fit, scrolled to the one that matters. Spare lines make them thicker."""
-    count = arms.rows_in(height)
+def _sizes(room: int, arms: Arms | None, words: Words, has_picture: bool) -> dict[str, int]:
+    """The table comes first, then the words that matter, and the picture has what is left."""
+    panes = {"words": Pane(words.least, words.wish, priority=2)}
+    least_picture = _LEAST_PICTURE
+    if arms:
+        whole_or_scrolled = min(arms.height(), room - words.least)
+        panes["table"] = Pane(max(arms.height(rows=1), whole_or_scrolled), priority=3)
+        if arms.runs > 1 and room - arms.height() < _GOOD_PICTURE:
+            # Under two tables, the picture of both runs tells more than a sentence on one.
+            panes["words"], least_picture = Pane(words.least, priority=2), _LEAST_PICTURE - 1
+    if has_picture:
+        panes["picture"] = Pane(least_picture, priority=1, grows=True)
+    sizes = {"table": 0, "picture": 0} | allocate(room, panes)
+    unused = room - sum(sizes.values())
+    return sizes | {"spare": unused + max(0, sizes["picture"] - _GOOD_PICTURE)}
+
+
+def _rows(tab: "LiveTab", arms: Arms, sizes: dict[str, int]) -> tuple[range, int]:
+    """The rows that fit, scrolled to the one that matters, and the lines that each one takes."""
+    count, total = arms.rows_in(sizes["table"]), len(arms.shown)
     keep = tab.cursor if tab.follows_cursor else arms.next_arm
     if keep in arms.shown:
-        tab.first_row = scrolled(tab.first_row, arms.shown.index(keep), count, len(arms.shown))
-    first = max(0, min(tab.first_row, len(arms.shown) - count))
-    thickness = min(_THICKEST_ROW, 1 + spare // max(1, count * arms.runs))
-    return arms.lines(range(first, first + count), thickness, margin)
-
-
-def _top(
-    tab: "LiveTab", sections: Sequence[Section], veil: Veil, width: int, margin: int
-) -> tuple[list[Line], Line]:
-    """The lines above the table, and the facts that go beside its axis for want of room there."""
-    lines: list[Line] = []
-    beside_axis: Line = []
-    alone = len(sections) == 1
-    if veil.shows("facts"):
-        facts = [f for f in sections[0].facts if alone or kind_of(f) not in ("total", "policy")]
-        spans = [say(fact, "title" if kind_of(fact) in ("t", "total") else "") for fact in facts]
-        first, rest = _fitting(spans, width - width_of(_state(tab)) - 2)
-        lines.append(spread(first, _state(tab), width, gap=2))
-        if rest and _fitting(rest, margin)[1]:
-            lines.append(spread(rest, [], width, gap=2))
-        elif rest:
-            beside_axis = spread([Span(span.text, "dim") for span in rest], [], margin, gap=2)
-    if veil.shows("rule") and alone:
-        lines += [line for rule in rules(sections[0]) for line in wrap(rule, width)]
-    return [fit(line, width) for line in lines], beside_axis
-
-
-def _fitting(spans: Sequence[Span], width: int) -> tuple[list[Span], list[Span]]:
-    """Those that fit on a line, two cells apart, and the rest."""
-    fitting: list[Span] = []
-    rest: list[Span] = []
-    for span in spans:
-        fits = width_of([*fitting, span]) + 2 * len(fitting) <= width
-        (fitting if fits else rest).append(span)
-    return fitting, rest
-
-
-def _state(tab: "LiveTab") -> Line:
-    if tab.destination is not None:
-        return [say(tr("live.playing_to", t=f"{tab.destination:,}"), "accent")]
-    if tab.playing:
-        return [say(tr("live.playing", speed=f"{tab.speed:,}"), "accent")]
-    if tab.busy:
-        return [say(tr("live.going", share=f"{tab.progress:.0%}"), "accent")]
-    return [] if tab.is_blind else [say(tr("live.paused", speed=f"{tab.speed:,}"), "dim")]
-
-
-def _to_the_room(tab: "LiveTab") -> list[Said]:
-    """Which keys to press, or how the room's guess has fared."""
-    if tab.is_blind:
-        return [Said("prompt", tr("live.how_to_pull"))]
-    if tab.veiled:
-        return [Said("prompt", tr("live.guess"))]
-    if tab.guess is None:
-        return []
-    decision, verdict = tab.runs.main.decision(), "wrong"
-    if tab.guess == decision.arm:
-        verdict = "right"
-    elif tab.guess in decision.tied:
-        verdict = "tied"
-    return [Said("verdict", tr(f"live.guess_{verdict}", arm=arm_name(tab.setup, tab.guess)))]
+        tab.first_row = scrolled(tab.first_row, arms.shown.index(keep), count, total)
+    first = max(0, min(tab.first_row, total - count))
+    thickness = 1 + sizes["spare"] // max(1, count * arms.runs)
+    return range(first, first + count), min(thickness, _THICKEST_ROW)

@@ -8,10 +8,17 @@ from tui.render.text import Line, clipped, wrap
 from tui.report.model import Section
 from tui.tabs.live.moment import kind_of
 
-_ESSENTIAL = ("prompt", "verdict", "parting", "reason", "score", "hand", "end", "next", "data")
+_ESSENTIAL = ("prompt", "verdict", "parting", "score", "hand", "end", "next", "data")
 _BY_IMPORTANCE = (*_ESSENTIAL, "parted", "remark", "last")
-_ROLES = {"prompt": "accent", "verdict": "title", "parting": "accent", "score": "accent"}
-_ROLES |= {"remark": "warn", "data": "dim"}
+_ROLES = {
+    "prompt": "accent",
+    "verdict": "title",
+    "parting": "accent",
+    "score": "accent",
+    "remark": "warn",
+    "data": "dim",
+}
+_USUAL_LINES = 3
 
 
 def rules(section: Section) -> list[str]:
@@ -19,24 +26,42 @@ def rules(section: Section) -> list[str]:
     return [note[:-1] for note in section.notes if kind_of(note) == "rule"]
 
 
+def _notes(sections: Sequence[Section]) -> list[str]:
+    """The main run's, with a pinned run's reason after its own."""
+    notes = [note for section in sections[:1] for note in section.notes if kind_of(note) != "rule"]
+    if len(sections) < 2:
+        return notes
+    notes = [note for note in notes if kind_of(note) != "last"]  # Each table shows its own.
+    after = max((i + 1 for i, note in enumerate(notes) if kind_of(note) == "next"), default=0)
+    notes[after:after] = [note for note in sections[1].notes if kind_of(note) == "next"]
+    return notes
+
+
 class Words:
-    def __init__(self, notes: Sequence[str], width: int, comparing: bool) -> None:
+    def __init__(self, prompts: Sequence[str], sections: Sequence[Section], width: int) -> None:
         self._width = width
-        kinds = set(map(kind_of, notes))
-        self._paragraphs = [
-            (kind, text)
-            for kind, texts in groupby(notes, kind_of)
-            if kind != "rule"
-            for text in (texts if kind in ("reason", "remark") else [sentences(texts)])
-        ]
-        # Two tables leave so little room that the picture of both runs comes before one's reason.
-        essential = set(_ESSENTIAL) - {"next", "data"} if comparing else set(_ESSENTIAL)
-        self._essential = essential
-        needed = sum(len(self._wrapped(*p)) for p in self._paragraphs if p[0] in essential)
-        about = sum(len(self._wrapped(*p)) for p in self._paragraphs if p[0] == "data")
-        # These stay the same from pull to pull, so that the picture below holds still.
-        self.least = max(needed, 2 + about) if "next" in kinds & essential else needed
-        self.wish = max(needed, 3 + about) if kinds - {"rule", "prompt"} else needed
+        self._paragraphs: list[tuple[str, str]] = []
+        for kind, group in groupby([*prompts, *_notes(sections)], kind_of):
+            texts = list(group)
+            apart = texts if kind in ("next", "remark") else [sentences(texts)]
+            self._paragraphs += [(kind, text) for text in apart]
+        kinds = {kind for kind, _ in self._paragraphs}
+        self._essential = set(_ESSENTIAL)
+        if len(sections) > 1:  # Two tables leave so little room that the picture comes first.
+            self._essential -= {"data"} if "parting" in kinds else {"data", "next"}
+
+        # These change as seldom as may be, so that the picture below holds still.
+        self.least = self._height(self._essential)
+        if "next" in kinds & self._essential:
+            self.least = max(self.least, self._height({"data"}) + _USUAL_LINES - 1)
+        self.wish = self.least
+        if kinds - {"prompt"}:
+            self.wish = max(self.least, self._height({"data"}) + _USUAL_LINES)
+
+    def _height(self, kinds: set[str]) -> int:
+        return sum(
+            len(self._wrapped(kind, text)) for kind, text in self._paragraphs if kind in kinds
+        )
 
     def lines(self, height: int) -> list[Line]:
         kept: dict[int, list[Line]] = {}

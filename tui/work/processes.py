@@ -31,6 +31,9 @@ class Processes:
         their_end, self._lifeline = context.Pipe(duplex=False)
         given = self._shares, their_end, i18n.language()
         self._pool = ProcessPoolExecutor(count, context, _enlist, given)
+        # Start them all now. Python 3.11 does not watch the last to start until the next task.
+        for _ in range(count):
+            self._pool.submit(os.getpid)
 
     def __enter__(self) -> Self:
         return self

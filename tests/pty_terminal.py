@@ -1,6 +1,7 @@
 """A real pseudo-terminal with an emulated screen, for tests and benchmarks. POSIX only."""
 
 import codecs
+import contextlib
 import fcntl
 import os
 import re
@@ -18,6 +19,17 @@ import pyte
 ROOT = Path(__file__).parents[1]
 APP = [sys.executable, "-m", "tui"]
 UP, DOWN, RIGHT, LEFT, PAGE_UP, PAGE_DOWN = (f"\x1b[{c}" for c in ("A", "B", "C", "D", "5~", "6~"))
+
+
+def pasted(text):
+    return f"\x1b[200~{text}\x1b[201~"
+
+
+def mouse(x, y, button=0):
+    """A click at a column and a line, from 0. Buttons 64 and 65 are the wheel, up and down."""
+    report = f"\x1b[<{button};{x + 1};{y + 1}"
+    return report + "M" if button >= 64 else f"{report}M{report}m"
+
 
 # Keyboard requests and mode queries, which pyte would print as text.
 _UNSUPPORTED = re.compile(r"\x1b\[[<>=][\d;]*[a-zA-Z]|\x1b\[\?\d+\$p")
@@ -55,7 +67,8 @@ class Terminal:
     def send(self, data):
         data = data if isinstance(data, bytes) else data.encode()
         for start in range(0, len(data), 512):
-            os.write(self.fd, data[start : start + 512])
+            with contextlib.suppress(OSError):  # The child has ended.
+                os.write(self.fd, data[start : start + 512])
             self._read(0)
 
     def resize(self, columns, rows):

@@ -2,17 +2,20 @@
 
 from pathlib import Path
 
-from tests.app.helpers import SMALL, drive, shown, until, words
+from tests.app.helpers import SMALL, drive, screen, shown, start, until, words
+from tui.tabs.listing import TABS
 
 
 def test_every_tab_computes_in_the_background_and_a_row_opens_in_live():
+    twin = start(f"--at 1000 {SMALL}")  # It does its work without the thread.
+
     async def script(pilot):
         await pilot.press("right")
         await until(pilot, "4 592")
-        for key, text in ("2", "2.93e-21"), ("3", "growth"), ("4", "Robbins"), ("5", "p99"):
-            await pilot.press(key)
-            await until(pilot, text)
-            await until(pilot, "done")
+        screen(twin, "step")
+        for number, tab in enumerate(list(TABS)[1:], 2):
+            await pilot.press(str(number))
+            await until(pilot, words(screen(twin, f"tab_{tab}")))
         await pilot.press("down", "enter")
         await until(pilot, "UCB1 c = 0.1")
 
@@ -38,19 +41,30 @@ def test_the_clicker_works_through_a_dialog_and_its_other_keys_do_nothing():
         await pilot.press("escape", "f5", "b", "full_stop")
         assert shown(pilot.app) == before
         await pilot.press("e", "pagedown")
-        await until(pilot, "1/17")
-        await pilot.press("e")
-        await until(pilot, "Edit this tab")
-        assert "0.6, " not in shown(pilot.app)
+        await until(pilot, words(screen(start(SMALL), "next_scene")))
 
     drive(SMALL, script)
+
+
+def test_nothing_hidden_is_in_the_form_or_copied_and_no_copy_is_claimed():
+    async def script(pilot):
+        await pilot.press("e")
+        await until(pilot, "Edit this tab")
+        assert "123" not in shown(pilot.app)
+        await pilot.press("escape", "x", "up", "enter")
+        await until(pilot, "Asked the terminal to copy")
+        assert "report trace" in pilot.app.clipboard
+        assert "123" not in pilot.app.clipboard + shown(pilot.app)
+
+    drive(f"--hide-truth --means 0.123,0.876 {SMALL}", script)
 
 
 def test_mouse_palette_language_and_saving():
     async def script(pilot):
         await pilot.click(offset=(52, 0))
         await until(pilot, "done")
-        await pilot.click(offset=(10, 5))
+        lines = shown(pilot.app).split("\n")
+        await pilot.click(offset=(10, next(y for y, line in enumerate(lines) if " 0.25 " in line)))
         await until(pilot, "> 0.25")
         await pilot.press("ctrl+p", *"Chinese")
         await until(pilot, "Switch to Chinese")

@@ -11,9 +11,13 @@ from pathlib import Path
 
 import pytest
 
-from tests.app.helpers import SMALL, screen, start
+from tests.app.helpers import SMALL, screen, start, words
+from tests.app.test_app_work import FAULTY
+from tests.benchmarks import walk
 from tests.pty_terminal import APP, DOWN, LEFT, PAGE_DOWN, RIGHT, Terminal
+from tui.language.plain import GLYPHS
 from tui.session import state
+from tui.tabs.listing import TABS
 
 BUSY = "--tab sweep --horizon 1e8"
 
@@ -58,6 +62,24 @@ def test_keys_typed_ahead_keep_their_order():
     with opened() as terminal:
         terminal.send("g19\x7f000\r" + RIGHT)
         terminal.wait_for("t = 1,001")
+        terminal.send("\x1b[")  # The rest of this key is late, and the next key is unknown.
+        terminal.pump(0.15)
+        terminal.send("C\x1b[57418u\x10zzz")
+        terminal.wait_for("Nothing matches")
+        terminal.send("\r\r?\x1b")
+        terminal.wait_for("t = 1,002")
+
+
+def test_a_short_random_walk():
+    inputs, _ = walk.visit(SMALL, random.Random(0), 60, Path.cwd())
+    assert inputs > 300
+
+
+def test_quitting_waits_for_a_file_that_is_being_saved():
+    with opened(f"--at 100 {SMALL}") as terminal:
+        terminal.send("xpng\r" + RIGHT + "qq")
+        assert terminal.wait_for_exit() == 0
+    assert Path("bandits-trace.png").read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize(
@@ -67,6 +89,17 @@ def test_any_ending_in_mid_computation_restores_the_terminal(ending, status):
     with opened(BUSY) as terminal:
         terminal.send("e")
         terminal.wait_for("Edit this tab")
+        terminal.send(ending) if isinstance(ending, str) else terminal.process.send_signal(ending)
+        assert terminal.wait_for_exit() == status
+        assert terminal.is_restored()
+
+
+@pytest.mark.parametrize(("ending", "status"), [("\x03", 0), (signal.SIGTERM, 143)])
+def test_an_ending_does_not_need_the_main_thread(ending, status):
+    Path("mine.py").write_text(FAULTY.replace("go_on.wait()", "open('stuck', 'w'); go_on.wait()"))
+    with opened("--policy mine.py:Waits --tab live --horizon 100 --runs 2") as terminal:
+        terminal.send("g1000\r")
+        terminal.wait(Path("stuck").exists)
         terminal.send(ending) if isinstance(ending, str) else terminal.process.send_signal(ending)
         assert terminal.wait_for_exit() == status
         assert terminal.is_restored()
@@ -83,11 +116,11 @@ def test_a_crash_restores_the_terminal_and_exits_non_zero():
 @pytest.mark.parametrize("prefix", [APP, ["sh", "-c", 'trap "" HUP; "$@"; exit $?', "sh", *APP]])
 def test_a_hang_up_leaves_no_process_and_can_be_resumed(prefix):
     with opened(prefix=prefix) as terminal:
-        terminal.send(PAGE_DOWN + DOWN + "\r\r")
+        terminal.send(DOWN + "\r\r")
         terminal.wait_for("t = 2")
         terminal.hang_up()
         assert terminal.wait_for_exit() == 129
-    assert "With 2 by hand" in screen(start("--resume"))
+    assert start("--resume").live.setup.by_hand == ((1, 0), (2, 0))
 
 
 def test_kill_9_is_survived_and_an_untouched_start_loses_nothing():
@@ -180,20 +213,21 @@ def test_a_latin_1_locale_still_gets_utf_8():
 
 
 def test_ascii_and_no_color_keep_the_meaning():
-    tour = [
-        ("", "> 4"),
-        ("2", "done"),
-        ("v", "exact,"),
-        ("v", "miss"),
-        ("3", "growth"),
-        ("4", "log scale"),
-        ("5", "p99"),
-    ]
-    tour += [("e", "Edit"), ("\r?", "Keys on"), ("?x", "CSV"), ("\r\x10", "Next problem")]
-    with opened(f"--ascii --at 1000 {SMALL}", env={"NO_COLOR": "1"}) as terminal:
-        for keys, text in tour:
+    flags = f"--ascii --at 1000 {SMALL}"
+    session = start(flags)
+    tour = [("v", "picture")] * 3
+    for number, tab in enumerate(list(TABS)[1:], 2):
+        tour += [(str(number), f"tab_{tab}"), ("v", "picture"), ("v", "picture")]
+    dialogs = [("e", "Edit"), ("\x0c", "auer1"), ("\r\r?", "Keys on"), ("?x", "CSV")]
+    with opened(flags, env={"NO_COLOR": "1"}) as terminal:
+        terminal.wait(lambda: "> 4" in words(terminal.text()))
+        for key, action in tour:
+            terminal.send(key)
+            expected = words(screen(session, action).translate(GLYPHS))
+            terminal.wait(lambda expected=expected: words(terminal.text()) == expected)
+        for keys, text in [*dialogs, ("\r\x10", "Next problem")]:
             terminal.send(keys)
-            terminal.wait(lambda text=text: text in " ".join(terminal.text().split()))
+            terminal.wait_for(text)
         assert terminal.raw.isascii(), set(terminal.raw.decode()) - set(map(chr, range(128)))
         assert all(
             cell.fg == cell.bg == "default"

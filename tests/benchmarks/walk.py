@@ -1,0 +1,137 @@
+"""A seeded random walk of keys, pastes, clicks and resizes through the app, on a real pty:
+
+python -m tests.benchmarks.walk SEED SECONDS
+
+It fails if the app crashes, stops answering, or saves a state that it cannot resume. The seed fixes
+what is sent, but not how it falls between the app's frames.
+"""
+
+import random
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.pty_terminal import (
+    APP,
+    DOWN,
+    LEFT,
+    PAGE_DOWN,
+    PAGE_UP,
+    RIGHT,
+    UP,
+    Terminal,
+    mouse,
+    pasted,
+)
+from tui.session.keys import EVERY_KEY
+
+ESC, ENTER, TAB, PALETTE, LIST = "\x1b", "\r", "\t", "\x10", "\x0c"
+KEYS = [
+    *sorted({key.shown for key in EVERY_KEY if len(key.shown) == 1} - set("←→↑↓")),
+    *(UP, DOWN, LEFT, RIGHT, PAGE_UP, PAGE_DOWN, PAGE_DOWN, ESC, ESC, ENTER, ENTER, TAB),
+    *(PALETTE, LIST, " ", "\x7f", "\x15", "\x17", "\x1b[H", "\x1b[F", "\x1b[3~", "\x1b[Z"),
+    *("E", "？", "【", "汉", "\u0302", "\x1bOP", "\x1b[57418u", "\x1b[I", "\x1b[O"),
+]
+TEXTS = [
+    *("0", "1", "2", "7", "30", "500", "1e4", "0.1", "0.999", "-3", "1/3", "1e99", "nan", ""),
+    *("0.5", "0.5 0.5", "0, 1", "0.1 0.2 0.9", "0.5x40, 0.6", "-2 0 5", "10, 100", "2,500"),
+    *("hard", "clicks", "testbed", "walk", "switch", "gaussian", "beta", "random", "lowest"),
+    *("thompson", "moss; exp3; greedy", "gradient", "ucb1:c=0", "successive_elimination"),
+    *("gap", "arms", "epsilon", "1/8..2", "20: 0.9 0.1", "[/] E[X] $a$", "多臂老虎机", "zzz"),
+]
+PASTES = ["0.1\r0.2\r0.3\r", "0  0.17\n1  0.13", "array([0.1,\n  0.5])", "\x1b[2J\x07", "9" * 3000]
+SEARCHES = ["zzz", "csv", "html", "export", "png", "policy", "problem", "图", "lesson", "1"]
+SIZES = [(80, 24), (80, 24), (60, 16), (120, 40), (200, 60), (61, 17), (59, 15), (3, 2)]
+STARTS = [
+    "",
+    "--lang zh --theme light --at 1000",
+    "--lesson lecture",
+    "--lesson beyond --lang zh",
+    "--lesson textbook",
+    "--ascii --means clicks --policy thompson --compare ucb1 --hide-truth --shuffle",
+    "--means switch --policy sliding_window_ucb --at 3500",
+]
+SMALL = "--horizon 1000 --runs 20 --trials 2000"
+LONGEST_SILENCE = 30
+
+
+def burst(rng, size):
+    """Inputs that are sent at once. Some are aimed, or few would get through a dialog."""
+    kind = rng.choice(["keys"] * 4 + ["mouse", "edit", "edit", "list", "palette", "lesson"])
+    if kind == "keys":
+        return rng.choices(KEYS, k=rng.choice([1, 2, 5, 20]))
+    if kind == "mouse":
+        x, y = rng.randrange(size[0]), rng.choice([0, 1, size[1] - 1, rng.randrange(size[1])])
+        return [mouse(x, y, rng.choice([0, 0, 0, 2, 64, 65]))] * rng.randint(1, 3)
+    if kind == "edit":
+        typed = rng.choice([*TEXTS, *map(pasted, PASTES)])
+        return [ESC, ESC, "e", *[TAB] * rng.randrange(9), typed, ENTER, *rng.choices(KEYS, k=2)]
+    if kind == "list":
+        picks = [*[DOWN] * rng.randrange(20), ENTER] * rng.randint(1, 2)
+        return [ESC, ESC, "e", *[TAB] * rng.choice([0, 1, 3]), LIST, *picks, ENTER]
+    if kind == "palette":
+        return [PALETTE, rng.choice(SEARCHES), *rng.choices([ENTER, ENTER, DOWN, ESC, "?"], k=3)]
+    return [rng.choice([PAGE_DOWN, PAGE_DOWN, PAGE_UP])] * rng.randint(1, 4)
+
+
+def walk(terminal, rng, bursts):
+    """Returns the number of inputs, and the longest wait for an answer. `q` may end it early."""
+    inputs, longest, size = 0, 0.0, (80, 24)
+    for number in range(1, bursts + 1):
+        if rng.random() < 0.1:
+            size = rng.choice([*SIZES, (rng.randint(1, 150), rng.randint(1, 50))])
+            terminal.resize(*size)
+            inputs += 1
+        sent = burst(rng, size)
+        text = "".join(sent)
+        cut = rng.randint(0, len(text))  # As a slow link would, anywhere.
+        for part in text[:cut], text[cut:]:
+            terminal.send(part)
+            terminal.pump(rng.choice([0, 0, 0.005, 0.03, 0.1]))
+        inputs += len(sent)
+        if number % 20 == 0 or number == bursts:
+            size = (80, 24)
+            longest = max(longest, answers(terminal))
+        if terminal.process.poll() is not None:
+            break
+    return inputs, longest
+
+
+def answers(terminal):
+    """Whatever is open, the palette must show a number that was never typed before."""
+    mark = str(time.monotonic_ns())
+    terminal.resize(80, 24)
+    terminal.send(f"\x01{ESC * 3}{PALETTE}{mark}")
+    ended = terminal.process.poll
+    took = terminal.wait(lambda: mark in terminal.text() or ended() is not None, LONGEST_SILENCE)
+    terminal.send(ESC)
+    return took
+
+
+def visit(flags, rng, bursts, folder):
+    """One run of the app, from its start to Ctrl+C."""
+    argv, env = [*APP, *flags.split()], {"XDG_STATE_HOME": str(folder)}
+    with Terminal(argv, env=env, cwd=folder) as terminal:
+        terminal.wait(lambda: "q" in terminal.text() or terminal.process.poll() is not None)
+        assert "damaged" not in terminal.text()
+        counted = walk(terminal, rng, bursts)
+        terminal.send("\x03")
+        assert terminal.wait_for_exit() == 0, terminal.raw[-6000:].decode(errors="replace")
+        assert terminal.is_restored()
+    return counted
+
+
+def main(seed, seconds):
+    rng, began, inputs, longest, runs = random.Random(seed), time.monotonic(), 0, 0.0, 0
+    with tempfile.TemporaryDirectory() as name:
+        while time.monotonic() - began < seconds:
+            flags = "--resume" if runs % 2 else f"{rng.choice(STARTS)} {SMALL}"
+            sent, waited = visit(flags, rng, 200, Path(name))
+            inputs, longest, runs = inputs + sent, max(longest, waited), runs + 1
+    print(f"{inputs:,} inputs in {time.monotonic() - began:.0f} s, over {runs} runs of the app")
+    print(f"the longest wait for an answer was {longest:.1f} s")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]), float(sys.argv[2]))

@@ -115,17 +115,19 @@ class PickList(Dialog):
 
 
 def matching(items: Sequence[Item], typed: str) -> list[Item]:
-    """The items in which every typed word occurs; first those whose own name has them."""
+    """The items in which every typed word occurs; first one of that name, then those it begins."""
     words = _plain(typed).split()
 
-    def rank(item: Item) -> tuple[int, int]:
-        name = _plain(item.name)
-        beginnings = sum(bool(re.search(rf"\b{re.escape(word)}", name)) for word in words)
-        return -beginnings, -sum(word in name for word in words)
+    def occurs(item: Item) -> bool:
+        text = _plain(f"{item.name} {item.about} {item.words}")
+        return all(word in text for word in words)
 
-    texts = [_plain(f"{item.name} {item.about} {item.words}") for item in items]
-    found = [item for item, text in zip(items, texts, strict=True) if all(w in text for w in words)]
-    return sorted(found, key=rank)
+    def rank(item: Item) -> tuple[bool, int]:
+        text = _plain(f"{item.name} {item.words}")
+        begun = [word for word in words if re.search(rf"\b{re.escape(word)}", text)]
+        return _plain(item.name).split() != words, -len(begun)
+
+    return sorted(filter(occurs, items), key=rank)
 
 
 def _plain(text: str) -> str:

@@ -11,7 +11,7 @@ from bandits import hoeffding_bound, hoeffding_half_width, theory
 from bandits.arrays import Bools, Floats
 from bandits.experiments.hoeffding import Tail, TailSpec
 from bandits.problems.laws import Family
-from tui.language.i18n import tr
+from tui.language.i18n import sentences, tr
 from tui.language.numerals import probability, score
 from tui.report.charts import Axis, Chart, Curves, Histogram, Intervals, Rule, Series
 from tui.report.model import Telling
@@ -20,6 +20,8 @@ from tui.tabs.hoeffding.settings import Hoeffding
 
 _INTERVALS, _SMALLEST_SHOWN = 200, 1e-12
 _BINS_A_SIDE = 16
+_LARGEST_SUMMED = 30_000
+"""A binomial tail takes time in proportion to n, and a key must not wait for twenty larger ones."""
 
 
 def charts(setup: Hoeffding, spec: TailSpec, tails: Mapping[TailSpec, Tail]) -> list[Chart]:
@@ -88,7 +90,8 @@ def _exact_by_n(law: Family, mu: float, u: float, largest: int) -> dict[int, flo
 
 
 def _tails(setup: Hoeffding, spec: TailSpec, tails: Mapping[TailSpec, Tail]) -> Curves:
-    by_n = _exact_by_n(spec.law, spec.mu, spec.u, max(10, *setup.n))
+    largest = min(max(setup.n), _LARGEST_SUMMED) if spec.law.binary else max(setup.n)
+    by_n = _exact_by_n(spec.law, spec.mu, spec.u, max(10, largest))
     sizes, exact = list(by_n), [chance for chance in by_n.values() if chance is not None]
     bounds = [hoeffding_bound(n, spec.u) for n in sizes]
     series = [Series(tr("picture.hoeffding"), sizes, bounds, 1, last="", tells=("bound",))]
@@ -99,6 +102,9 @@ def _tails(setup: Hoeffding, spec: TailSpec, tails: Mapping[TailSpec, Tail]) -> 
     if not spec.law.unit:
         own = [spec.law.tail_bound(n, spec.u) for n in sizes]
         series.append(Series(tr("column.law_bound"), sizes, own, 2, last="", tells=("law_bound",)))
+    notes = [] if exact else [tr("picture.no_exact")]
+    if sizes[-1] < max(setup.n):
+        notes.append(tr("picture.stops", n=f"{sizes[-1]:,}"))
     lowest = min(0.1, *exact, *bounds, *series[0].y)
     return Curves(
         "tails",
@@ -106,7 +112,7 @@ def _tails(setup: Hoeffding, spec: TailSpec, tails: Mapping[TailSpec, Tail]) -> 
         Axis("n", whole=True, low=0),
         y=Axis(tr("scale.chance"), log=True, low=max(_SMALLEST_SHOWN, lowest)),
         series=series,
-        note="" if exact else tr("picture.no_exact"),
+        note=sentences(notes),
     )
 
 
@@ -147,7 +153,7 @@ def _half_width(setup: Hoeffding, spec: TailSpec) -> Curves:
         tr("picture.half_width", delta=f"{setup.delta:g}"),
         Axis("n", whole=True, low=0),
         y=Axis(tr("scale.half_width"), low=0),
-        series=[Series(f"n = {4 * spec.n:,}", sizes, widths, 0, last=f"±{score(widths[-1])}")],
+        series=[Series(tr("scale.half_width"), sizes, widths, 0, last=f"±{score(widths[-1])}")],
         rules=[Rule(spec.n, here)],
         note=tr("picture.quadrupled"),
         tells=("half_width",),

@@ -44,12 +44,7 @@ def charts(
         replace(_best_share(setup, series([line.best_share for line in lines])), note=smoothed),
         _spread(setup, rows, min(chosen or 0, len(rows) - 1)),
         replace(_reward(setup, series([line.reward for line in lines])), note=smoothed),
-        replace(
-            regret,
-            id="regret_log",
-            title=tr("picture.regret_log", context=study.context(setup)),
-            x=replace(regret.x, log=True),
-        ),
+        _regret_log(setup, rows, regret),
     ]
 
 
@@ -70,7 +65,12 @@ def _over_time(setup: Study, name: str, y: Axis, series: Sequence[Series]) -> Cu
 
 def _regret(setup: Study, rows: Sequence[Row], series: Sequence[Series]) -> Curves:
     ends = [replace(one, last=amount(r.last.mean)) for one, r in zip(series, rows, strict=True)]
-    chart = _over_time(setup, "regret", Axis(tr("scale.regret"), low=0), ends)
+    return _over_time(setup, "regret", Axis(tr("scale.regret"), low=0), ends)
+
+
+def _regret_log(setup: Study, rows: Sequence[Row], regret: Curves) -> Curves:
+    title = tr("picture.regret_log", context=study.context(setup))
+    chart = replace(regret, id="regret_log", title=title, x=replace(regret.x, log=True))
     if not (slope := lai_robbins_constant(setup.problem)):
         return chart
     times = np.geomspace(1, setup.horizon, 200)
@@ -80,7 +80,7 @@ def _regret(setup: Study, rows: Sequence[Row], series: Sequence[Series]) -> Curv
     return replace(
         chart,
         y=replace(chart.y, high=bound[-1] if bound[-1] > highest else None),
-        series=[*ends, Series(tr("picture.lai_robbins"), times, bound)],
+        series=[*chart.series, Series(tr("picture.lai_robbins"), times, bound)],
         note=tr("picture.lai_robbins_is"),
     )
 

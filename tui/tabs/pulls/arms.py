@@ -28,9 +28,9 @@ class WorseArm:
 def worse_arms(rows: Sequence[Row]) -> list[WorseArm]:
     problem, t = rows[0].spec.problem, rows[0].last.t
     regrets = [row.last.mean for row in rows]
-    found = []
+    gaps, found = problem.gaps, []
     for arm in np.flatnonzero(~problem.best).tolist():
-        mu, gap = problem.means[arm], float(f"{problem.gaps[arm]:.12g}")  # 0.7 − 0.6 is 0.1.
+        mu, gap = problem.means[arm], float(f"{gaps[arm]:.12g}")  # 0.7 − 0.6 is 0.1.
         pulls = [float(row.last.pulls[arm] / row.last.runs) for row in rows]
         shares = [
             gap * mean / regret if regret else None

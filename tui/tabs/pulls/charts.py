@@ -3,8 +3,9 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import fmean
 
-from tui.language.i18n import tr
+from tui.language.i18n import sentences, tr
 from tui.language.numerals import amount
 from tui.report.charts import Axis, Bar, Bars, Chart, Curves, Mark, Series
 from tui.settings import policies
@@ -22,33 +23,24 @@ def charts(
 ) -> list[Chart]:
     words = {"context": study.context(setup), "t": f"{rows[0].last.t:,}"}
     note = tr("picture.lai_robbins_is") if arms[0].lower is not None else ""
-    pull_bars, cost_bars = [], []
+    names, pull_bars, cost_bars = labels(rows), [], []
     for place, arm in enumerate(arms):
-        for index, name in enumerate(labels(rows)):
+        for index, name in enumerate(names):
             chosen = (place, index) == (row, policy)
             bar = Bar(name, 0, index, group=arm_name(setup, arm.arm), chosen=chosen, row=place)
             pulls, cost = arm.pulls[index], arm.gap * arm.pulls[index]
             pull_bars.append(replace(bar, value=pulls, text=amount(pulls), marks=_marks(arm)))
             cost_bars.append(replace(bar, value=cost, text=amount(cost)))
-    pulls_axis = Axis(tr("scale.pulls"), log=True)
+    series = _against_gap(rows, arms, None if row is None else policy)
     return [
         Bars(
             "pulls",
             tr("picture.pulls", **words),
             Axis(tr("scale.pulls"), log=True, low=1),
             bars=pull_bars,
-            note=note,
             tells=("pulls",),
         ),
-        Curves(
-            "against_gap",
-            tr("picture.against_gap", **words),
-            Axis(tr("scale.gap"), log=True, ticks=sorted({arm.gap for arm in arms})),
-            y=pulls_axis,
-            series=_against_gap(rows, arms, None if row is None else policy),
-            note=note,
-            tells=("gap",),
-        ),
+        _gap_chart(tr("picture.against_gap", **words), series, len(arms), note),
         Bars(
             "cost",
             tr("picture.cost", **words),
@@ -62,20 +54,35 @@ def charts(
 def _marks(arm: WorseArm) -> list[Mark]:
     return [
         Mark(tr(name), bound, tells=(key,))
-        for key, name in _BOUNDS.items()
+        for key, name in (_BOUNDS | {"lower": "picture.lai_robbins_mark"}).items()
         if (bound := getattr(arm, key)) is not None and math.isfinite(bound)
     ]
 
 
+def _gap_chart(title: str, series: Sequence[Series], arms: int, note: str) -> Curves:
+    """The upright axis has room for the bounds too."""
+    gaps = list(series[0].x)
+    heights = [height for one in series for height in one.y if 0 < height < math.inf] or [1]
+    return Curves(
+        "against_gap",
+        title,
+        Axis(tr("scale.gap"), log=True, ticks=gaps),
+        y=Axis(tr("scale.pulls"), log=True, low=min(heights), high=max(heights)),
+        series=series,
+        note=sentences([tr("picture.same_gap") if len(gaps) < arms else "", note]),
+        tells=("gap",),
+    )
+
+
 def _against_gap(rows: Sequence[Row], arms: Sequence[WorseArm], chosen: int | None) -> list[Series]:
-    """The bounds are drawn as the policies are, since both are known only at the arms' gaps."""
-    arms = sorted(arms, key=lambda arm: arm.gap)
-    gaps = [arm.gap for arm in arms]
+    """A point for each gap. Arms with the same gap have the same bounds, and share a point."""
+    gaps = sorted({arm.gap for arm in arms})
+    alike = [[arm for arm in arms if arm.gap == gap] for gap in gaps]
     series = [
         Series(
             policies.label(row.spec.policy),
             gaps,
-            [arm.pulls[index] for arm in arms],
+            [fmean(arm.pulls[index] for arm in group) for group in alike],
             index,
             chosen=index == chosen,
             points=True,
@@ -86,7 +93,11 @@ def _against_gap(rows: Sequence[Row], arms: Sequence[WorseArm], chosen: int | No
     ]
     for key, name in _BOUNDS.items():
         if getattr(arms[0], key) is not None:
-            bounds = [getattr(arm, key) for arm in arms]
-            bound = Series(tr(name), gaps, bounds, len(series), points=True, last="", tells=(key,))
-            series.append(bound)
+            bounds = [getattr(group[0], key) for group in alike]
+            if len(gaps) > 1:
+                series.append(Series(tr(name), gaps, bounds, tells=(key,)))
+            else:  # One point makes no dashed line.
+                series.append(
+                    Series(tr(name), gaps, bounds, len(series), points=True, tells=(key,))
+                )
     return series

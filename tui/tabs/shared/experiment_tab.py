@@ -60,10 +60,11 @@ class ExperimentTab(Tab, Generic[AnySetup]):
     def select(self, row: int) -> None:
         self.row = row % self.row_count()
 
-    def move(self, rows: int) -> None:
+    def move(self, rows: int, wrap: bool = True) -> None:
         shown = self.desk.veil.shown_rows(self.row_count()) or [self.row]
         place = shown.index(self.row) if self.row in shown else 0
-        self.row = shown[(place + rows) % len(shown)]
+        place = (place + rows) % len(shown) if wrap else max(0, min(place + rows, len(shown) - 1))
+        self.row = shown[place]
 
     def toggle_notes(self) -> None:
         self.reading = not self.reading
@@ -120,7 +121,7 @@ class ExperimentTab(Tab, Generic[AnySetup]):
         if view.veil.hides(*section.tells):
             lines += [[], *wrap(tr("table.hidden"), view.width, "dim")]
         elif self.reading and status.done:
-            lines += _all_notes(section.notes, view.width)
+            lines += _all_notes(section, view.width)
         else:
             if not status.done or _notes_crowd_a_scene(view):
                 section = replace(section, notes=())
@@ -167,6 +168,12 @@ def _without_bands(chart: Chart) -> Chart:
     return replace(chart, series=[replace(series, band=None) for series in chart.series])
 
 
-def _all_notes(notes: Sequence[str], width: int) -> list[Line]:
-    lines = [line for note in notes for line in wrap(note, width, "accent")]
-    return [*wrap(tr("table.notes_back"), width, "dim"), *lines]
+def _all_notes(section: Section, width: int) -> list[Line]:
+    lines = wrap(tr("table.notes_back"), width, "dim")
+    for note in section.notes:
+        lines += wrap(note, width, "accent")
+    for table in section.tables[:1]:
+        if left_out := TablePane.of(table, (), width).grid.left_out:
+            columns = tr("word.comma").join(left_out)
+            lines += [[], *wrap(tr("table.wider", columns=columns), width, "dim")]
+    return lines

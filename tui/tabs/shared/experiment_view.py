@@ -6,7 +6,18 @@ from dataclasses import dataclass
 from tui.language.i18n import sentences, tr
 from tui.render import bars, tables
 from tui.render.panes import Pane, allocate
-from tui.render.text import Line, Span, blank, clipped, say, scrolled, spread, wrap
+from tui.render.text import (
+    Line,
+    Span,
+    blank,
+    clipped,
+    say,
+    scrolled,
+    spread,
+    text_of,
+    width_of,
+    wrap,
+)
 from tui.report.model import Section, Table
 from tui.work.jobs import Status
 
@@ -40,13 +51,25 @@ class TablePane:
         pane = cls(tables.arrange(table, width - _MARGIN, gap=width // 12), numbers, spacing=1)
         return pane if pane.height(len(numbers)) <= 2 * height // 3 + 1 else None
 
+    @property
+    def _more_columns(self) -> Line:
+        count = len(self.grid.left_out)
+        key = "table.more_columns" if count > 1 else "table.one_more_column"
+        return [say(tr(key, n=count), "dim")] if count else []
+
+    @property
+    def _has_corner(self) -> bool:
+        """Whether the header's first line starts with room to say that columns are left out."""
+        first = text_of(self.grid.header[0])
+        return width_of(self._more_columns) < len(first) - len(first.lstrip())
+
     def line_of(self, place: int) -> int:
         """Where the row that is shown in this place is, from the pane's top."""
         return self.spacing + len(self.grid.header) + (place + 1) * (1 + self.spacing) - 1
 
     def height(self, rows: int) -> int:
         """The lines that it takes to show up to so many rows."""
-        leaves_out = rows < len(self.numbers) or bool(self.grid.left_out)
+        leaves_out = rows < len(self.numbers) or bool(self._more_columns and not self._has_corner)
         return self.line_of(min(rows, len(self.numbers)) - 1) + 1 + leaves_out
 
     def window(self, first: int, chosen: int, height: int) -> range:
@@ -59,13 +82,17 @@ class TablePane:
 
     def lines(self, window: range, chosen: int, keys: Sequence[Span]) -> list[Line]:
         space: list[Line] = [[] for _ in range(self.spacing)]
-        lines = [*space, *([blank(_MARGIN), *line] for line in self.grid.header)]
+        header = [[blank(_MARGIN), *line] for line in self.grid.header]
+        note = self._more_columns
+        if note and self._has_corner:
+            rest = text_of(header[0])[width_of(note) + 1 :]
+            header[0], note = [blank(1), *note, Span(rest, "dim")], []
+        lines = [*space, *header]
         for place, key in zip(window, keys, strict=True):
             cells, pointer = self.grid.rows[place], " "
             if self.numbers[place] == chosen:
                 cells, pointer = [Span(span.text, "chosen") for span in cells], ">"
             lines += [*space, [Span(pointer, "title"), key, blank(1), *cells]]
-        note = self.grid.note
         if len(window) < len(self.numbers):
             places = {"first": window.start + 1, "last": window.stop, "rows": len(self.numbers)}
             note = [say(tr("table.scrolled", **places), "dim"), blank(3), *note]
@@ -105,11 +132,20 @@ def note_lines(notes: Sequence[str], width: int, height: int) -> list[Line]:
     if len(apart) <= height:
         return apart
     for count in range(len(notes), 0, -1):
-        more = tr("table.more_notes", n=len(notes) - count) if count < len(notes) else ""
-        lines = wrap(sentences([*notes[:count], more]), width, "accent")
-        if len(lines) <= height:
+        if len(lines := _first_notes(notes, count, width)) <= height:
             return lines
     return clipped(lines, height, width)
+
+
+def _first_notes(notes: Sequence[str], count: int, width: int) -> list[Line]:
+    text = sentences(notes[:count])
+    *lines, last = wrap(text, width, "accent")
+    if count == len(notes):
+        return [*lines, last]
+    more = [blank(1), say(tr("table.more_notes", n=len(notes) - count), "dim")]
+    if width_of([*last, *more]) > width:
+        *lines, last = wrap(text, width - width_of(more), "accent")
+    return [*lines, [*last, *more]]
 
 
 def share_out(
@@ -124,8 +160,7 @@ def share_out(
         panes["table"] = Pane(least, whole, priority=4)
     if section.notes:
         whole = len(note_lines(section.notes, width, height))
-        verdict = sentences([section.notes[0], tr("table.more_notes", n=1)])
-        least = min(whole, max(_SHORT_NOTES, len(wrap(verdict, width))))
+        least = min(whole, max(_SHORT_NOTES, len(_first_notes(section.notes, 1, width))))
         panes["notes"] = Pane(least, whole, priority=3)
     if section.charts:
         # Long tables and notes can be read with a key, but a squeezed picture teaches nothing.

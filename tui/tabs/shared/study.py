@@ -50,8 +50,14 @@ def bare_section(report: str, setup: Study, problem: Sequence[str] = ()) -> Sect
     """The section before it has any number. All that it will have gives the truth away."""
     ties = ties_fact(setup)
     name, *others = [fact for fact in problem or problem_facts(setup) if fact != ties]
-    sizes = [f"T = {setup.horizon:,}", runs_text(setup.runs)]
-    facts = [name, *sizes, ties, *others, tr("fact.seed", seed=setup.seed)]
+    facts = [
+        name,
+        f"T = {setup.horizon:,}",
+        ties,
+        runs_text(setup.runs),
+        *others,
+        tr("fact.seed", seed=setup.seed),
+    ]
     return Section(report, facts, record_tells=RECORD_TELLS, tells=(TRUTH,))
 
 

@@ -1,40 +1,42 @@
 """The experiment tabs, and the jobs behind them."""
 
 import itertools
+import re
 from types import SimpleNamespace
 
 import pytest
 
 from bandits.experiments.progress import Progress
 from bandits.policies.catalogue import BUILT_IN
-from tests.app.helpers import SMALL, screen, start
+from tests.app.helpers import screen, start, words
 from tui.render.text import text_of
+from tui.report.veil import Veil, conceal
 from tui.session import frame
 from tui.tabs.listing import TABS
-from tui.work import jobs
+from tui.work import job
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
 @pytest.mark.parametrize("which", ["worst", "median"])
 def test_a_rows_run_opens_in_live_with_the_tables_regret(name, which):
-    session = start(f"--tab policies --policy {name} --shuffle --horizon 700 --runs 5")
+    session = start(f"--tab policies --policy {name} --shuffle --horizon 200 --runs 5")
     screen(session)
     record = session.tab.sections()[0].records[-1]
     assert f"regret {record[which]:,.1f}" in screen(session, which)
     run = session.live.runs.main
-    assert (run.t, run.run, run.regret) == (700, record[f"{which}_run"], record[which])
+    assert (run.t, run.run, run.regret) == (200, record[f"{which}_run"], record[which])
     assert "[3 Policies]" in screen(session, "to_table")
 
 
 def test_the_visible_tab_goes_first_and_shared_experiments_run_once(monkeypatch):
-    batches, measure = [], jobs.measure
-    monkeypatch.setattr(jobs, "measure", lambda specs: batches.append(specs) or measure(specs))
-    session = start(f"--tab pulls {SMALL}")
+    batches, measure = [], job.measure
+    monkeypatch.setattr(job, "measure", lambda specs: batches.append(specs) or measure(specs))
+    session = start("--tab pulls --horizon 20 --runs 2 --trials 10")
     while session.jobs.step():
         pass
     specs = [spec for batch in batches for spec in batch]
     assert tuple(batches[0]) == session.tabs["pulls"].setup.specs
-    assert len(specs) == len(set(specs)) == 12 + 20
+    assert len(specs) == len(set(specs)) == 12 + 2 * (5 + 7)  # Pulls shares the sweep's.
 
 
 def test_an_edit_cancels_the_job_and_shows_no_stale_figure():
@@ -56,10 +58,10 @@ def test_an_edit_cancels_the_job_and_shows_no_stale_figure():
 def test_a_long_wait_is_estimated_once_there_are_figures(monkeypatch):
     session = start("--tab pulls --horizon 1e8")
     specs = session.tabs["pulls"].setup.specs
-    figures = next(step.results for step in jobs.measure(specs) if step.results)
+    figures = next(step.results for step in job.measure(specs) if step.results)
     steps = [Progress(0.01, {}), Progress(0.02, {}), Progress(0.03, figures)]
-    monkeypatch.setattr(jobs, "measure", lambda specs: iter(steps))
-    monkeypatch.setattr(jobs, "time", SimpleNamespace(perf_counter=itertools.count().__next__))
+    monkeypatch.setattr(job, "measure", lambda specs: iter(steps))
+    monkeypatch.setattr(job, "time", SimpleNamespace(perf_counter=itertools.count().__next__))
     heads = []
     for _ in steps:  # Each takes a second, and does a hundredth of the work.
         session.jobs.step()
@@ -80,3 +82,56 @@ def test_the_step_from_delta_to_the_bonus_is_in_numbers():
     text = screen(start("--tab hoeffding --n 20 --c 0.5 --at 99 --trials 10"))
     assert "sqrt(ln(2/δ) / (2 · 20)) = 0.304" in text
     assert "δ = 1/t^1, t = 100: sqrt(0.5 · ln t / 20) = 0.339" in text
+
+
+def finished(flags):
+    session = start(f"--horizon 60 --runs 4 --trials 300 {flags}")
+    screen(session)
+    return session
+
+
+@pytest.mark.parametrize("tab", ["hoeffding", "policies", "pulls", "sweep"])
+def test_a_tab_has_the_parts_that_it_names_to_lessons(tab):
+    tab = finished(f"--tab {tab}").tab
+    (section,) = tab.sections()
+    assert tuple(chart.id for chart in section.charts) == tab.ids.pictures
+    assert {column.id for column in section.tables[0]} <= set(tab.ids.columns)
+    assert set(section.figures) == set(tab.quotable(tab.setup))
+
+
+@pytest.mark.parametrize(
+    ("tab", "hidden", "pictures"),
+    [
+        ("policies", "mean", []),
+        ("sweep", "mean", ["regret"]),
+        ("pulls", "share", ["pulls", "against_gap"]),
+        ("hoeffding", "exact", ["sample_means", "tails", "intervals", "half_width"]),
+    ],
+)
+def test_a_hidden_column_takes_with_it_all_that_tells_it(tab, hidden, pictures):
+    (section,) = finished(f"--tab {tab}").tab.sections()
+    shown = conceal(section, Veil().hiding(hidden))
+    assert [chart.id for chart in shown.charts] == pictures
+    assert {record[hidden] for record in shown.records} == {None}
+    assert {cell for c in shown.tables[0] if c.id == hidden for cell in c.cells} == {"?"}
+    said = " ".join([*shown.notes, *(getattr(chart, "tail_name", "") for chart in shown.charts)])
+    assert section.figures[f"{hidden}.3"] not in said
+    series = [one for chart in shown.charts for one in getattr(chart, "series", ())]
+    assert not {"mean", "exact"} & {one.name for one in series}
+
+
+def test_reward_has_a_point_at_every_pull_and_its_spike_shows():
+    session = finished("--tab policies --means testbed --policy ucb1:c=4 --runs 400")
+    (curve,) = next(c for c in session.tab.sections()[0].charts if c.id == "reward").series
+    assert list(curve.x) == list(range(1, 61))
+    assert curve.y[10] > max(curve.y[:10]) + 0.7  # Pull 11 goes to the best of ten first rewards.
+    assert curve.y[10] > curve.y[13]
+
+
+def test_what_has_no_room_is_counted_and_a_key_shows_it():
+    session = finished("--tab policies --horizon 101")
+    assert re.search(r"\+\d columns?: i", screen(session, size=(70, 24)))
+    assert re.search(r"\(i: \d more\)", screen(session))
+    everything = words(screen(session, "notes"))
+    assert all(note in everything for note in session.tab.sections()[0].notes)
+    assert "worst run" in everything.partition("also has")[2]

@@ -6,11 +6,8 @@ import numpy as np
 import pytest
 
 import bandits as b
-from bandits.experiments.regret import Checkpoint
-from tests.app.helpers import SMALL, rows, screen, start, words
+from tests.app.helpers import SMALL, rows, words
 from tui import __version__
-from tui.session import export
-from tui.tabs.shared import study
 
 SIZES = SMALL.split()
 HEADERS = {
@@ -95,7 +92,7 @@ def test_json_is_strict_at_the_edges(run, flags):
 @pytest.mark.parametrize(
     "flags",
     [
-        "trace --at 7,100 --policy thompson --policy moss --by-hand 3:1 --shuffle --lang zh",
+        "trace --at 7,1000 --policy thompson --policy moss --by-hand 3:1 --shuffle --lang zh",
         "sweep --policy epsilon_greedy --values 0.1,0.2 --means 20%,40%",
         "sweep --c 0,1 --seed 9",
         "policies --policy ucb_v --policy ucb1 --c 1,3",
@@ -131,35 +128,3 @@ def test_output_replaces_a_file_only_when_asked(run, refuse):
     run("report", "trace", "--output", "a.csv", "--force")
     assert Path("a.csv").read_text().startswith(HEADERS["trace"])
     assert "cannot write" in refuse("report", "trace", "--output", "nowhere/a.csv")
-
-
-def test_the_app_saves_what_the_command_prints_and_never_overwrites(run):
-    session = start(f"--tab sweep --seed 7 {SMALL}")
-    assert "nothing to save" in export.save(session, "csv")
-    screen(session, "problem")
-    assert export.save(session, "csv").endswith("bandits-sweep.csv")
-    assert export.save(session, "csv").endswith("bandits-sweep-2.csv")
-    printed = run(*shlex.split(export.command(session))[3:], "--format", "csv")
-    assert Path("bandits-sweep.csv").read_text() == printed
-
-
-def test_a_failed_save_is_a_message(tmp_path, monkeypatch):
-    (tmp_path / "gone").mkdir()
-    monkeypatch.chdir(tmp_path / "gone")
-    (tmp_path / "gone").rmdir()
-    assert "cannot write" in export.save(start(), "md")
-
-
-def test_no_winner_is_claimed_within_sampling_error(run):
-    noise = np.random.default_rng(0).normal(size=(2, 100))
-    base, near, far = (
-        Checkpoint(1, r, np.zeros(1), 0) for r in (noise[0], noise[1] + 0.2, noise[1] + 1)
-    )
-    assert (study.clearly_below(base, near), study.clearly_below(base, far)) == (False, True)
-    sweep = "report", "sweep", "--means", "easy", "--horizon", "1000"
-    assert "No clear winner" in run(*sweep, "--c", "2,2.001")
-    assert "c = 1 has the lowest" in run(*sweep, "--c", "4,1")
-    assert "0 of 200 runs a row, which allows a rate of 1.5%" in words(
-        run(*sweep, "--c", "4", "--means", "0,1")
-    )
-    assert "too few" in run(*sweep, "--runs", "3")

@@ -1,0 +1,136 @@
+"""What the experiments say of their numbers, and when they hold back."""
+
+import math
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import bandits as b
+from bandits.experiments.regret import Checkpoint
+from tests.app.helpers import rows, screen, start, words
+from tui.tabs.shared.verdict import clearly_below
+
+CLICKS = "--means clicks --policy epsilon_greedy:epsilon=0.01 --policy thompson --horizon 1000"
+TINY = "--horizon 30 --runs 3"
+
+
+@pytest.fixture
+def report(run):
+    return lambda flags: words(run("report", *flags.split()))
+
+
+@pytest.fixture
+def table(run):
+    return lambda flags: rows(run("report", *flags.split(), "--format", "csv"))
+
+
+def test_no_winner_is_claimed_within_sampling_error(report):
+    noise = np.random.default_rng(0).normal(size=(2, 100))
+    base, near, far = (
+        Checkpoint(1, regret, np.zeros(1), 0, regret, regret, regret)
+        for regret in (noise[0], noise[1] + 0.2, noise[1] + 1)
+    )
+    assert (clearly_below(base, near), clearly_below(base, far)) == (False, True)
+    sweep = "sweep --means easy --horizon 300"
+    assert "No clear winner" in report(f"{sweep} --c 2,2.001")
+    assert "c = 1 has the lowest" in report(f"{sweep} --c 4,1 --runs 100")
+    assert re.search("0 of 200 runs .* a rate of 1.5%", report(f"{sweep} --c 4 --means 0,1"))
+
+
+def test_no_winner_is_named_from_fewer_than_a_hundred_runs(report):
+    text = report("sweep --means easy --horizon 300 --c 4,1 --runs 99")
+    assert "fewer than 100 runs: a few rare stuck runs" in text
+    assert "lowest mean" not in text
+    assert not re.search(r"\b1 (runs|trials|rows)", report("all --runs 1 --trials 1 --horizon 9"))
+
+
+def test_no_winner_is_named_where_the_order_of_the_arms_may_pick_it():
+    session = start(f"--tab policies {CLICKS} --runs 100")
+    shown = words(screen(session))
+    assert "ties: lowest" in shown
+    assert "No winner is named: ties go to the lowest-numbered arm" in shown
+    assert "--ties random" in shown
+    assert "lowest mean" not in " ".join(session.tab.sections()[0].notes)
+
+
+def test_harmless_ties_draw_no_warning(report):
+    assert "ties go to" not in report("sweep --means auer1 --horizon 300 --c 4,1 --runs 100")
+
+
+def test_lai_robbins_comes_with_its_hypothesis(report):
+    assert "do well on every problem" in report(
+        "pulls --means 0.5,0 --c 0.1 --runs 10 --horizon 99"
+    )
+
+
+def test_a_late_pull_costs_what_a_fixed_epsilon_must():
+    session = start("--tab policies --means 0.9,0.1 --policy epsilon_greedy:0.2 --horizon 500")
+    screen(session)
+    quoted = session.tab.sections()[0].figures
+    assert quoted["floor.0"] == "0.080"  # A fifth of the pulls explore, and half of those cost 0.8.
+    assert float(quoted["late.0"]) == pytest.approx(0.08, abs=0.008)
+
+
+@pytest.mark.parametrize(("d", "warned"), [(0.3, True), (0.1, False)])
+def test_decaying_epsilon_needs_a_d_within_the_smallest_gap(report, d, warned):
+    text = report(f"policies --means easy --policy decaying_epsilon_greedy:d={d} {TINY}")
+    assert ("no guarantee" in text) == warned
+
+
+@pytest.mark.parametrize(
+    ("flags", "reason"),
+    [
+        ("pulls --means testbed", "Each run draws its own means"),
+        ("pulls --means walk", "The means move"),
+        ("pulls --means 0,1 --sigma 2", "proved for rewards in [0, 1]"),
+        ("pulls --means easy --rewards beta", "no formula for these rewards"),
+        ("policies --means testbed", "each run draws its own"),
+        ("policies --means switch", "means that stay put"),
+        ("sweep --means switch", "no run is counted as right or wrong"),
+    ],
+)
+def test_a_bound_that_does_not_apply_is_left_out_with_the_reason(report, flags, reason):
+    assert reason in report(f"{flags} {TINY}")
+
+
+def test_gaussian_arms_get_the_gaussian_divergence_and_no_upper_bound(table):
+    row, _ = table(f"pulls --means 0,1 --sigma 2 {TINY}")
+    assert float(row["lower"]) == pytest.approx(math.log(30) * 2 * 2**2 / 1**2)
+    assert (row["upper"], row["upper_proved"]) == ("", "0")
+
+
+def test_hoeffding_holds_within_the_unit_interval_and_fails_outside(report, table):
+    sizes = "--mu 0.5 --n 10,100 --u 0.1 --trials 2000"
+    for row in table(f"hoeffding --concentration 0.1 {sizes}"):
+        assert 0 < float(row["simulated"]) <= float(row["bound"])
+        assert row["exact"] == ""
+    _, row = table(f"hoeffding --rewards gaussian {sizes}")
+    assert float(row["exact"]) == pytest.approx(2 * stats.norm.sf(1))
+    assert float(row["bound"]) < float(row["exact"]) < float(row["law_bound"])
+    assert "in 1 of 2 rows" in report(f"hoeffding --rewards gaussian {sizes}")
+    assert "still holds" in report(f"hoeffding --sigma 0.5 {sizes}")
+    assert "in 1 of 1 row " in report("hoeffding --sigma 0.6 --mu -3 --n 1e6 --u 2 --trials 9")
+
+
+def test_data_is_set_beside_an_even_split(report, table):
+    Path("ab.csv").write_text("old,new\n" + "0,1\n0,1\n1,1\n0,0\n" * 50)
+    flags = "policies --data ab.csv --policy thompson --runs 5"
+    last = table(flags)[-1]
+    assert float(last["even"]) == pytest.approx((50 + 150) / 2)
+    assert 130 < float(last["earned"]) <= 150
+    assert float(last["gain"]) == pytest.approx(float(last["earned"]) - 100)
+    assert "an even split of 200 pulls earns 100" in report(flags)
+
+
+def test_chosen_times_and_their_mean_reward(table, refuse):
+    found = table("policies --means easy --policy ucb1 --checkpoints 40,7,160 --runs 5")
+    times = np.array([7, 40, 160])
+    totals = b.simulate(b.ucb1(), b.DEFAULT_MEANS, 160, 5, 4, times)["reward"]
+    assert [int(row["t"]) for row in found] == times.tolist()
+    assert [float(row["reward"]) for row in found] == pytest.approx(totals.mean(axis=0) / times)
+    assert "past the horizon" in refuse(
+        "report", "policies", "--checkpoints", "9", "--horizon", "8"
+    )

@@ -1,0 +1,88 @@
+"""Sweeps of several policies, and of the problem."""
+
+import math
+import shlex
+
+import pytest
+from scipy import stats
+
+import bandits as b
+from tests.app.helpers import rows, screen, start
+from tui.tabs.listing import TABS
+
+SWEEP = TABS["sweep"].defaults
+FIGURE_2_6 = {
+    "means": "testbed",
+    "policy": "action_value; gradient; ucb1; action_value:epsilon=0,step=0.1",
+    "param": "epsilon | step | sqrt_c | initial",
+    "values": "1/128..1/4 | 1/32..2 | 1/16..4 | 1/4..4",
+}
+
+
+def test_each_policy_has_its_own_parameter_and_values():
+    setup = SWEEP.edit(FIGURE_2_6)
+    policies = [spec.policy for spec in setup.specs]
+    assert len(policies) == 25
+    assert policies[0] == b.action_value(1 / 128)
+    assert policies[12] == b.gradient(2)
+    assert policies[18] == b.ucb1(4)  # The book's c = 2.
+    assert policies[24] == b.action_value(0, 4, 0.1)
+    assert SWEEP.edit(setup.texts()) == setup
+    flags = setup.to_flags(SWEEP)
+    assert SWEEP.edit(flags | {"policy": "; ".join(flags["policy"])}) == setup
+
+
+def test_policies_that_come_without_a_parameter_get_their_first():
+    setup = SWEEP.edit({"policy": "ucb1; epsilon_greedy; softmax"})
+    assert setup.params == ("c", "epsilon", "temperature")
+
+
+def test_explore_then_commit_against_the_gap_agrees_with_its_formula(run):
+    flags = (
+        "--sigma 1 --means 0,-1 --ties random --horizon 200 --runs 400 --format csv"
+        " --policy explore_then_commit:m=5 --policy explore_then_commit:m=25"
+        " --param gap --values 0,0.2,1"
+    )
+    found = rows(run("report", "sweep", *flags.split()))
+    assert len(found) == 6
+    for row in found:
+        m, gap = int(row["policy"].partition("=")[2]), float(row["gap"])
+        exact = m * gap + (200 - 2 * m) * gap * stats.norm.cdf(-gap * math.sqrt(m / 2))
+        assert float(row["mean"]) == pytest.approx(exact, abs=4 * float(row["se"]) + 0.1)
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--param gap --shuffle",
+        "--param gap --means 3,1,2 --sigma 2 --policy thompson --policy softmax",
+        "--param arms --means testbed --values 2,7",
+        "--param arms --means clicks --ties random --values 3,30",
+        "--policy ucb1 --policy exp3 --values '1,2 | 0.1,0.2' --means switch",
+    ],
+)
+def test_a_rows_worst_run_opens_on_its_own_problem(flags):
+    session = start(f"--tab sweep --horizon 80 --runs 4 {flags}")
+    screen(session, "up")
+    spec, record = session.tab.setup.specs[-1], session.tab.sections()[0].records[-1]
+    screen(session, "worst")
+    assert session.live.setup.problem == spec.problem
+    assert session.live.runs.main.regret == record["worst"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--param epsilon", "epsilon_greedy"),
+        ("--policy greedy", "sweep the problem's gap or arms"),
+        ("--policy ucb1 --policy exp3 --param 'gap | gamma'", "all the policies at once"),
+        ("--policy ucb1 --policy exp3 --values '1 | 1 | 1'", "one for each"),
+        ("--values 0..4", "must be above 0"),
+        ("--values 1e-30..1", "at most 48"),
+        ("--param gap --values 0.8", "from 0 to 0.7"),
+        ("--param arms --values 2.5", "whole number"),
+        ("--param gap --means testbed", "gap"),
+    ],
+)
+def test_a_sweep_that_cannot_be_made(refuse, flags, cause):
+    assert cause in refuse("report", "sweep", *shlex.split(flags))

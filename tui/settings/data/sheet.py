@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from itertools import chain, dropwhile, islice, takewhile
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from bandits import limits
 from bandits.arrays import Floats
 from tui.language.i18n import InputError
@@ -120,6 +118,8 @@ def _count_lines(path: Path) -> int:
 
 
 def _encoding(path: Path) -> str:
+    from charset_normalizer import from_bytes  # Not needed for the first frame.
+
     with path.open("rb") as file:
         head = file.read(_BLOCK)
         if rest := file.readline(_BLOCK):  # Up to a line's end, which in UTF-16 takes two bytes.

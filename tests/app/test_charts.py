@@ -137,7 +137,13 @@ def test_a_logarithm_is_straight_on_a_logarithmic_axis():
 def test_small_powers_of_two_are_written_as_fractions():
     steps = [1 / 128, 1 / 16, 0.5, 4]
     lines = shown(curves(Series("a", steps, steps, 0), x=Axis("step", log=True, ticks=steps)))
-    assert lines[-1].split() == ["1/128", "1/16", "0.5", "4"]
+    assert lines[-2].split() == ["1/128", "1/16", "0.5", "4"]
+
+
+def test_a_level_widens_a_fixed_axis():
+    chart = curves(Series("a", T, T / 1e4, 0), y=Axis("r", high=0.2), levels=[Rule(0.7, "best")])
+    lines = shown(chart)
+    assert reader(y_ticks(lines))(min(y for _, y in dots(lines))) == pytest.approx(0.7, abs=0.01)
 
 
 def test_a_count_has_no_fractional_tick():

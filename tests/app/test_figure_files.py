@@ -53,7 +53,7 @@ def test_a_png_has_each_series_in_its_colour():
 
 def test_users_names_stay_text_in_a_figure():
     svg = forms.encoded(report(CHART), "svg").decode()
-    for text in "_first: 1", "$5 or $\\bad{: 2", "Costs $1 to $2":
+    for text in "_first: 1.00", "$5 or $\\bad{: 2.00", "Costs $1 to $2":
         assert f"<!-- {text} -->" in svg
 
 

@@ -50,7 +50,15 @@ def of_curves(chart: Curves, every_band: bool = False) -> tuple[Extent, Extent]:
         heights.append(np.asarray(series.y)[inside])
         if series.band and every_band and not chart.y.log:
             heights += [np.asarray(edge)[inside] for edge in series.band]
-    return x, extent(chart.y, *heights)
+    return x, extent(_holding(chart.y, [level.value for level in chart.levels]), *heights)
+
+
+def _holding(axis: Axis, levels: list[float]) -> Axis:
+    """Fixed ends give way to the levels, which the curves are to be read against."""
+    finite = [level for level in levels if abs(level) < _LARGEST]
+    low = None if axis.low is None else min([axis.low, *finite])
+    high = None if axis.high is None else max([axis.high, *finite])
+    return replace(axis, low=low, high=high)
 
 
 def last_value(series: Series, x: Axis) -> float:

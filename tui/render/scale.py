@@ -139,7 +139,8 @@ class Extent:
     def _steps(self, low: float, high: float) -> list[tuple[float, float]]:
         """The round distances between ticks, each with a place where a tick falls."""
         if self.log:
-            doubling = [(math.log10(2), round((low + high) / 2))] if high - low < 1.5 else []
+            # Doubling upwards from a power of ten stays round: 5, 10, 20, 40.
+            doubling = [(math.log10(2), math.floor(low + 0.31))] if high - low < 1.5 else []
             return [*doubling, *((decades, 0) for decades in (1, 2, 3, 5, 10, 20, 50))]
         decade = 10.0 ** math.floor(math.log10(high - low))
         steps = [decade * factor for factor in (0.1, 0.2, 0.25, 0.5, 1, 2, 2.5, 5, 10)]

@@ -56,7 +56,7 @@ def test_the_bounds_merge_and_sink_to_the_best_mean():
     last = [series.y[-1] for series in bounds.series]
     assert last == pytest.approx([0.7404, 0.7433, 0.7408, 0.7438, 0.7438], abs=1e-4)
     assert [level.value for level in bounds.levels] == [0.7]
-    assert np.nanmax([series.y for series in bounds.series]) < 1.6
+    assert 1.28 < bounds.y.high < 1.5  # The bounds at t = 100 show, and the first ones do not.
 
 
 def test_a_neglected_bound_creeps_up_under_the_leaders():

@@ -69,7 +69,7 @@ def bounds(moment: Moment) -> list[Chart]:
         trace, time, levels = moment.linear_trace, _time(moment), []
         best = trace.true_means.max(axis=1)
         references = [Series(tr("live_legend.best_now"), trace.t, best, tells=(TRUTH, "mu"))]
-    heights, y = _without_early_peaks(trace.t, trace.scores[:, arms], time)
+    heights = trace.scores[:, arms]
     series = [
         Series(moment.name(arm), trace.t, column, arm, row=arm)
         for arm, column in zip(arms, heights.T, strict=True)
@@ -80,7 +80,7 @@ def bounds(moment: Moment) -> list[Chart]:
         "bounds",
         _title("bounds", moment),
         time,
-        y=y,
+        y=_below_early_peaks(trace.t, heights, time),
         series=[*series, *references],
         levels=levels,
         note=note,
@@ -89,15 +89,15 @@ def bounds(moment: Moment) -> list[Chart]:
     return [chart]
 
 
-def _without_early_peaks(t: Ints, heights: Floats, time: Axis) -> tuple[Floats, Axis]:
-    """The first bounds would flatten the rest. The axis' name says where they are cut off."""
-    assert time.high and time.low is not None
-    known = np.isfinite(heights)
-    later = heights[known & (t >= time.high / 100)[:, None]]
-    top = later.max() + np.ptp(later) / 4 if later.size else np.inf
-    if not (heights[known & (t >= time.low)[:, None]] > top).any():
-        return heights, Axis(tr("live_column.ucb"))
-    return np.where(heights > top, np.nan, heights), Axis(tr("live_axis.up_to", top=f"{top:.3g}"))
+def _below_early_peaks(t: Ints, heights: Floats, time: Axis) -> Axis:
+    """The first bounds are so high that they would flatten the rest, so they enter from above."""
+    assert time.high
+    name, later = tr("live_column.ucb"), heights[t >= time.high / 100]
+    later = later[np.isfinite(later)]
+    if not later.size or not np.ptp(later):
+        return Axis(name)
+    step = round_up(np.ptp(later) / 10)
+    return Axis(name, high=step * (later.max() // step + 1))
 
 
 def true_means(moment: Moment) -> list[Chart]:

@@ -27,10 +27,10 @@ def columns(moment: Moment) -> list[Column]:
     chosen = ["*" if arm == decision.arm and not moment.has_ended else "" for arm in arms]
     return [
         Column(tr("column.arm"), [setup.name(a) for a in arms], left=bool(setup.names), id="arm"),
-        Column("N", pulls, least=max(5, len(f"{moment.run.t:,}")), id="pulls"),
+        Column("N", pulls, least=5, id="pulls"),
         _last(moment),
         _column("paid", map(moment.paid, decision.sums), (), least=5),
-        Column("μ̂", means, least=7, id="mean"),
+        Column("μ̂", means, least=5, id="mean"),
         *_terms(decision),
         Column("μ", [score(mean) for mean in moment.true_means], id="mu", tells=(TRUTH,)),
         _column("next", chosen, (CHOICE,)),

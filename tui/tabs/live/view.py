@@ -21,7 +21,7 @@ from tui.tabs.shared.tab import View
 if TYPE_CHECKING:
     from tui.tabs.live.tab import LiveTab
 
-_LEAST_PICTURE, _GOOD_PICTURE, _THICKEST_ROW = 6, 15, 3
+_LEAST_PICTURE, _GOOD_PICTURE, _THICKEST_ROW, _ROOMY = 6, 15, 3, 30
 _BARS = ("beliefs", "bars", "averages")
 """The charts that may stand beside the table."""
 
@@ -81,7 +81,8 @@ def draw(tab: "LiveTab", view: View) -> list[Line]:
 
 def _sizes(room: int, arms: Arms | None, words: Words, has_picture: bool) -> dict[str, int]:
     """The table comes first, then the words that matter, and the picture has what is left."""
-    panes = {"words": Pane(words.least, words.wish, priority=2)}
+    wish = words.wish if room < _ROOMY else max(words.wish, words.least + 2)
+    panes = {"words": Pane(words.least, wish, priority=2)}
     least_picture = _LEAST_PICTURE
     if arms:
         whole_or_scrolled = min(arms.height(), room - words.least)

@@ -18,7 +18,7 @@ _ROLES = {
     "remark": "warn",
     "data": "dim",
 }
-_USUAL_LINES = 3
+_USUAL_LINES = 2
 
 
 def rules(section: Section) -> list[str]:
@@ -50,13 +50,10 @@ class Words:
         if len(sections) > 1:  # Two tables leave so little room that the picture comes first.
             self._essential -= {"data"} if "parting" in kinds else {"data", "next"}
 
-        # These change as seldom as may be, so that the picture below holds still.
         self.least = self._height(self._essential)
-        if "next" in kinds & self._essential:
-            self.least = max(self.least, self._height({"data"}) + _USUAL_LINES - 1)
-        self.wish = self.least
-        if kinds - {"prompt"}:
-            self.wish = max(self.least, self._height({"data"}) + _USUAL_LINES)
+        if "next" in kinds & self._essential:  # So that the picture below mostly holds still.
+            self.least = max(self.least, self._height({"data"}) + _USUAL_LINES)
+        self.wish = max(self.least, self._height({*_ESSENTIAL, "parted", "remark"}))
 
     def _height(self, kinds: set[str]) -> int:
         return sum(

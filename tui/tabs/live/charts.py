@@ -96,7 +96,7 @@ def _below_early_peaks(t: Ints, heights: Floats, time: Axis) -> Axis:
     later = later[np.isfinite(later)]
     if not later.size or not np.ptp(later):
         return Axis(name)
-    step = round_up(np.ptp(later) / 10)
+    step = round_up(float(np.ptp(later)) / 10)
     return Axis(name, high=step * (later.max() // step + 1))
 
 

@@ -6,6 +6,7 @@ from tui.language.i18n import tr
 from tui.render.text import Line, Span, fit, text_of
 from tui.session import frame
 from tui.session.session import Session
+from tui.tabs.shared.keys import Key
 
 if TYPE_CHECKING:
     from tui.app.dialogs.dialog import Dialog, Row
@@ -49,8 +50,9 @@ class Controls:
     def scroll(self, rows: int) -> None:
         if self.dialogs:
             self.dialogs[-1].scroll(rows)
-        else:
-            self._fire("down" if rows > 0 else "up")
+        elif self._offered("down"):
+            self._fire(None)
+            self.session.tab.move(rows, wrap=False)
 
     def click(self, x: int, y: int) -> None:
         if self.dialogs:
@@ -69,7 +71,7 @@ class Controls:
 
     def perform(self, action: str) -> None:
         """Do what a key stands for, if that key works now."""
-        key = next((key for key in self.session.offered_keys() if key.action == action), None)
+        key = self._offered(action)
         if key is None:
             return
         if key.do:
@@ -102,6 +104,9 @@ class Controls:
         self._drop_closed()
         rows = self.dialogs[-1].draw(width, height)[:height] if self.dialogs else []
         return dict(enumerate(rows, (height - len(rows)) // 2))
+
+    def _offered(self, action: str) -> Key | None:
+        return next((key for key in self.session.offered_keys() if key.action == action), None)
 
     def _action_of(self, key: str, character: str) -> str | None:
         """A capital that means nothing of its own is taken for Caps Lock."""

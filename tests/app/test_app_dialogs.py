@@ -1,0 +1,261 @@
+"""Keys, pastes and clicks, through the dialogs. No Textual runs here."""
+
+import pytest
+from rich.cells import cell_len
+
+from tests.app.helpers import SMALL, settle, start, words
+from tui.app import exporting
+from tui.app.controls import Controls
+from tui.app.dialogs.entry import MOST_CHARACTERS, Entry
+from tui.app.menus import OPENERS
+from tui.language import i18n
+from tui.render.text import text_of
+from tui.session.keys import EVERY_KEY
+from tui.settings import policies
+from tui.tabs.listing import TABS
+
+
+class User:
+    """At the controls of a session. It also stands in for the app."""
+
+    def __init__(self, flags="", size=(80, 24)):
+        self.session, self.size = start(f"{SMALL} {flags}"), size
+        self.controls = Controls(self.session, self)
+        self.asked = []
+
+    def leave(self):
+        self.asked.append("leave")
+
+    def export(self, choice):
+        self.asked.append(choice)
+
+    def press(self, *keys):
+        for key in keys:
+            self.controls.press(key, key if len(key) == 1 else "")
+        return self.sees()
+
+    def sees(self):
+        return "\n".join(map(text_of, self.controls.draw(*self.size)))
+
+    def click(self, text, times=1):
+        """On the last line that has it."""
+        y, line = [pair for pair in enumerate(self.sees().split("\n")) if text in pair[1]][-1]
+        for _ in range(times):
+            self.controls.click(cell_len(line[: line.index(text)]), y)
+            seen = self.sees()
+        return seen
+
+    @property
+    def setup(self):
+        return self.session.tab.setup
+
+
+def test_every_key_without_a_deed_has_a_dialog():
+    assert {key.action for key in EVERY_KEY if not key.do} == {*OPENERS, "quit"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0.1\r0.2\r0.3\r",
+        "0.1\r\n0.2\r\n0.3",
+        "array([0.1, 0.2,\n       0.3])",
+        "0    0.1\n1    0.2\n2    0.3\ndtype: float64",
+        "0.1\t0.2\t0.3\n",
+    ],
+)
+def test_a_paste_reaches_the_parser_whole(text):
+    user = User()
+    user.press("e")
+    user.controls.paste(text)
+    user.press("enter")
+    assert user.setup.problem.means == (0.1, 0.2, 0.3)
+
+
+def test_pasted_lines_of_policies_are_rows_and_too_long_a_paste_is_refused():
+    user = User("--tab policies")
+    user.press("e", "tab")
+    user.controls.paste("1" * (MOST_CHARACTERS + 1))
+    assert "at most 20,000 characters" in user.sees()
+    user.controls.paste("ucb1:c=1\nthompson\n")
+    user.press("enter")
+    assert list(map(policies.text_of, user.setup.policies)) == ["ucb1:c=1", "thompson"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "text"),
+    [
+        ("x", "x"),
+        ("backspace", ""),
+        ("end x", "ab 12x"),
+        ("left x", "xab 12"),
+        ("right left backspace x", "ab x2"),
+        ("home delete right x", "bx 12"),
+        ("end ctrl+w ctrl+w backspace x", "x"),
+        ("home ctrl+right ctrl+k", "ab"),
+        ("end ctrl+left ctrl+u", "12"),
+    ],
+)
+def test_a_field_edits_as_a_line_does(keys, text):
+    entry = Entry("ab 12")
+    for key in keys.split():
+        entry.press(key, key if len(key) == 1 else "")
+    assert entry.text == text
+
+
+def test_the_cursor_stays_in_view_in_a_long_field():
+    entry = Entry("均值 " * 30 + "end")
+    entry.press("end", "")
+    assert text_of(entry.draw(20).line).rstrip().endswith("end")
+    for _ in entry.text:
+        entry.press("left", "")
+        row = entry.draw(20)
+        assert cell_len(text_of(row.line)) == 20 > row.cursor
+
+
+@pytest.mark.parametrize("size", [(80, 24), (60, 16)])
+@pytest.mark.parametrize("lang", i18n.LANGUAGES)
+def test_every_field_shows_with_its_mark_and_all_that_it_takes(lang, size):
+    user = User(f"--lang {lang} --means walk --rewards gaussian", size)
+    for tab in TABS:
+        user.press("escape")
+        user.session.show(tab)
+        seen = user.press("e")
+        for key in user.setup.form(False):
+            assert f"│ > {i18n.tr(f'field.{key}')} " in seen
+            assert seen.count("│ > ") == 1
+            about = "".join(i18n.tr(f"about.{key}").split())
+            assert about in "".join(seen.replace("│", "").split())
+            assert "Esc" in seen
+            seen = user.press("tab")
+
+
+def test_an_error_takes_the_focus_to_its_field_and_goes_when_it_is_mended():
+    user = User()
+    seen = user.press("e", "tab", "tab", "x", "up", "enter")
+    assert "> seed" in seen
+    assert "! seed:" in seen
+    assert "! seed:" not in user.press("7")
+    user.press("enter")
+    assert user.setup.seed == 7
+
+
+def test_caps_lock_letters_work_unless_the_capital_has_a_meaning():
+    user = User()
+    user.press("G", "5", "enter", "T")
+    assert (user.setup.at, user.session.theme, user.session.hide_truth) == (5, "light", False)
+    assert "Edit this tab" in user.press("E")
+
+
+@pytest.mark.parametrize("lang", i18n.LANGUAGES)
+@pytest.mark.parametrize(
+    ("typed", "choice"),
+    [
+        ("csv", "csv"),
+        ("PNG", "png"),
+        ("export pdf", "pdf"),
+        ("ｅｘｃｅｌ", "csv"),
+        ("讲义", "html"),
+    ],
+)
+def test_the_palette_finds_a_way_to_save_in_either_language(lang, typed, choice):
+    user = User(f"--lang {lang}")
+    user.press("ctrl+p", *typed, "enter")
+    assert user.asked == [choice]
+
+
+@pytest.mark.parametrize(
+    ("typed", "title"), [("export", "Save this tab"), ("导出", "Save"), ("settings", "Edit")]
+)
+def test_the_palette_finds_a_command_by_the_words_that_people_try(typed, title):
+    assert f"┌─ {title}" in User().press("ctrl+p", *typed, "enter")
+
+
+def test_enter_on_nothing_leaves_the_palette_open():
+    user = User()
+    assert "Nothing matches" in user.press("ctrl+p", *"zzz", "enter", "enter", "down", "?")
+    assert "┌" not in user.press("escape")
+
+
+def test_the_ways_to_save_are_all_on_offer():
+    user = User()
+    for place in range(len(exporting.CHOICES)):
+        user.press("x", *["down"] * place, "enter")
+    assert user.asked == ["md", "csv", "png", "svg", "pdf", "html", "screen", "command"]
+
+
+def test_rows_are_added_and_removed_one_at_a_time():
+    user = User("--tab policies --policy ucb1:c=0.5 --policy moss")
+    seen = words(user.press("e", "tab", "ctrl+l"))
+    assert "[x] MOSS No bonus" in seen
+    assert "[ ] Thompson sampling The highest draw" in seen
+    user.press(*"thomp", "enter", *"moss", "enter", "escape", "enter")
+    assert list(map(policies.text_of, user.setup.policies)) == ["ucb1:c=0.5", "thompson"]
+
+
+def test_a_problem_and_then_a_policy_that_suits_it_are_picked():
+    user = User()
+    user.press("ctrl+p", *"choose a problem", "enter", *"testbed", "enter", "enter")
+    assert user.setup.preset == "testbed"
+    user.press("ctrl+p", *"choose a policy", "enter")
+    assert "Nothing matches" in user.press(*"kl_ucb")
+    user.press("ctrl+u", *"gradient", "enter", "enter")
+    assert policies.name_of(user.setup.policy) == "gradient"
+
+
+def test_the_pages_of_help_turn_only_while_no_lesson_runs():
+    user = User("--at 7", (60, 16))
+    first = user.press("f1")
+    assert user.press("pagedown") != first == user.press("pageup")
+    assert (user.setup.at, user.session.presenter.scene) == (7, None)
+    user.controls.scroll(1)
+    assert user.sees().split("\n")[0] == first.split("\n")[1]
+
+    user.press("escape", "pagedown", "f1", "pagedown")
+    assert user.session.presenter.scene
+    assert not user.controls.dialogs
+
+
+def test_a_scene_is_found_by_its_number_or_clicked():
+    user = User("--lesson lecture")
+    presenter, titles = user.session.presenter, user.session.presenting.titles()
+    user.press("j", "3", "enter")
+    assert presenter.index == 2
+    assert f">  3  {titles[2]}" in user.press("j")
+    user.click(f" 5  {titles[4]}")
+    assert presenter.index == 4
+
+
+def test_hints_buttons_fields_and_items_can_be_clicked():
+    user = User()
+    user.click("→ step", times=2)
+    assert user.setup.at == 2
+    user.click("e edit")
+    user.click("seed  ")
+    user.press("9")
+    user.click("[list]")
+    user.click("Thompson")
+    user.click("Enter apply")
+    assert (user.setup.seed, policies.name_of(user.setup.policy)) == (9, "thompson")
+    user.click("? help")
+    user.click("Esc close")
+    user.click("PgDn")
+    assert user.session.presenter.scene
+    user.click("q quit")
+    assert not user.asked
+    user.press("f5")
+    user.click("q quit", times=2)
+    assert user.asked == ["leave"]
+
+
+def test_the_wheel_scrolls_arms_and_tables_and_stops_at_their_ends():
+    user = User("--means 0.5x59,0.9")
+    for _ in range(70):
+        user.controls.scroll(1)
+    assert user.session.live.cursor == 59
+    assert " 59 " in user.sees()
+    user.press("5")
+    settle(user.session)
+    for rows in -1, 1, 1:
+        user.controls.scroll(rows)
+    assert user.session.tab.row == 2

@@ -64,8 +64,9 @@ class BanditsApp(App[None]):
     def on_unmount(self) -> None:
         self.session.jobs.stop()
 
-    def on_resize(self) -> None:
-        self.changed()
+    def on_resize(self, event: events.Resize) -> None:
+        if event.size != self.controls.size:
+            self.changed()
 
     async def on_event(self, event: events.Event) -> None:
         """All input is handled here and now, and none reaches a widget's queue."""
@@ -174,5 +175,7 @@ class BanditsApp(App[None]):
 
     def picture(self) -> str:
         """The screen as SVG."""
+        from tui.app.screenshot import aligned_svg
+
         self.paint()
-        return painting.aligned_svg(self.export_screenshot(simplify=True))
+        return aligned_svg(self.export_screenshot(simplify=True))

@@ -29,7 +29,9 @@ class Controls:
         """The last one shows, and takes the keys."""
         self.cursor = (0, 0)
         """Where text would be typed."""
-        self._size, self._frame = (0, 0), frame.Frame([])
+        self.size = (0, 0)
+        """Of the last screen that was drawn."""
+        self._frame = frame.Frame([])
         self._clicked: dict[tuple[int, int], str] = {}
         self._quit_asked = False
 
@@ -85,7 +87,7 @@ class Controls:
             self.dialogs.append(OPENERS[action](self))
 
     def draw(self, width: int, height: int) -> list[Line]:
-        self._size, self._frame = (width, height), frame.draw(self.session, width, height)
+        self.size, self._frame = (width, height), frame.draw(self.session, width, height)
         lines, self.cursor = list(self._frame.lines), (0, 0)
         if self.dialogs:  # What lies behind cannot be clicked, and should not look as if it could.
             lines = [[Span(text_of(line), "faint")] for line in lines]
@@ -100,7 +102,7 @@ class Controls:
         return not self.session.presenter.scene and any(d.has_pages for d in self.dialogs)
 
     def _dialog_rows(self) -> dict[int, "Row"]:
-        width, height = self._size
+        width, height = self.size
         self._drop_closed()
         rows = self.dialogs[-1].draw(width, height)[:height] if self.dialogs else []
         return dict(enumerate(rows, (height - len(rows)) // 2))

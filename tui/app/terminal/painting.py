@@ -1,10 +1,7 @@
-"""The last step from drawn lines to what the terminal, or a picture of it, is sent."""
+"""The last step from drawn lines to what the terminal is sent."""
 
-import html
-import re
 from functools import lru_cache
 
-from rich.cells import cell_len
 from rich.color import ColorSystem
 from rich.console import Console
 from rich.segment import Segment
@@ -53,16 +50,3 @@ class AsciiFilter(LineFilter):
 
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
         return [Segment(text.translate(GLYPHS), *rest) for text, *rest in segments]  # type: ignore[arg-type]
-
-
-def aligned_svg(svg: str) -> str:
-    """Rich sizes SVG text by its characters, which squeezes Chinese and stretches μ̂."""
-
-    def resize(found: re.Match[str]) -> str:
-        text = html.unescape(found[3])
-        length = float(found[1]) * cell_len(text) / max(1, len(text))
-        return f'textLength="{length:g}"{found[2]}>{found[3]}<'
-
-    # The fonts would be fetched from the web.
-    svg = re.sub(r"\s*@font-face \{.*?\}", "", svg, flags=re.DOTALL)
-    return re.sub(r'textLength="([\d.]+)"([^>]*)>([^<]*)<', resize, svg)

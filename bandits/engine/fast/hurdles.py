@@ -76,6 +76,30 @@ def ucb1(policy: UCB1, lead: Lead) -> tuple[Floats, Floats]:
     return start, later * risen - np.sqrt(width * later)
 
 
+def kl_ucb(policy: KLUCB, lead: Lead) -> tuple[Floats, Floats]:
+    # A bound q is concave in ln t, so it stays below its tangent, of slope q(1 − q) / (N·(q − μ̂)).
+    bounds = lead.rivals
+    slope = bounds * (1 - bounds) / np.maximum(lead.counts * bounds - lead.sums, 1e-9)
+    rival = (bounds + slope * (lead.reach / lead.t)).max(axis=-1, keepdims=True) + 1e-9
+    # The leader's bound passes x where N·kl(μ̂, x) < ln t, which needs no root. That is a convex
+    # set of N, S and ln t, so it holds the whole line between two of its points.
+    ahead = np.array([np.zeros_like(lead.reach), lead.reach])
+    counts = lead.count + ahead
+    mean = _mean_that_reaches(np.minimum(rival, 1 - 1e-9), np.log(lead.t + ahead) / counts)
+    start, end = np.where(rival < 1 - 1e-9, mean * counts, counts + 1)
+    return start, end
+
+
+def _mean_that_reaches(bound: Floats, level: Floats) -> Floats:
+    """A mean with kl(mean, bound) ≤ level, and nearly the least such."""
+    mean = np.maximum(bound - np.sqrt(2 * bound * (1 - bound) * level), bound / 16)
+    wins, losses = np.log(mean / bound), np.log((1 - mean) / (1 - bound))
+    mean = np.maximum((level - losses) / (wins - losses), 1e-300)  # A step of Newton's method.
+    kl = mean * np.log(mean / bound) + (1 - mean) * np.log((1 - mean) / (1 - bound))
+    # kl is convex, and 0 at the bound. So however rough the guess, this is on the safe side.
+    return np.asarray(bound - (bound - mean) * level / np.maximum(kl, level))
+
+
 def highest_mean(policy: Policy, lead: Lead) -> tuple[Floats, Floats]:
     # Not `lead.rival`: that is the best other mean only if this pull did not explore.
     others = np.arange(lead.counts.shape[-1]) != lead.arm
@@ -101,7 +125,7 @@ HURDLES: dict[type[Policy], Callable[[Any, Lead], tuple[Floats, Floats]]] = {
     UCB1Tuned: concave_index,
     UCBV: concave_index,
     MOSS: concave_index,
-    KLUCB: concave_index,
+    KLUCB: kl_ucb,
     Greedy: highest_mean,
     EpsilonGreedy: highest_mean,
     DecayingEpsilonGreedy: highest_mean,

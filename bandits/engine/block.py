@@ -8,18 +8,18 @@ from functools import cached_property
 import numpy as np
 
 from bandits.arrays import Floats, Ints
-from bandits.engine.fast import march
+from bandits.engine.fast import march, trail
 from bandits.engine.fast.diary import Diary, Reader
 from bandits.engine.fast.hurdles import HURDLES
 from bandits.engine.fast.lookahead import LookAhead
-from bandits.engine.fast.pool import Pool
+from bandits.engine.fast.pool import Pool, PooledLuck
 from bandits.engine.fast.rehearsal import Rehearsal
 from bandits.engine.fast.window import Window
 from bandits.engine.lanes import Case, Lanes
-from bandits.engine.luck import Luck
-from bandits.policies.catalogue import is_built_in
 from bandits.policies.checks import draws_of
-from bandits.policies.contract import MemoryPolicy
+from bandits.policies.contract import Policy
+from bandits.policies.thompson import Thompson
+from bandits.problems import truth
 from bandits.problems.laws import BERNOULLI
 from bandits.problems.tally import Tally
 
@@ -27,12 +27,16 @@ _YIELD_SECONDS = 0.002
 _SHORTEST_WINDOW = 16
 _FIRST_TRIAL, _LONGEST_TRIAL, _PATIENCE = 400, 512, 12
 
+_WINDOWS: dict[type[Policy], type[Window]] = dict.fromkeys(HURDLES, LookAhead)
+_WINDOWS[Thompson] = Rehearsal
 
-def _skips(case: Case) -> bool:
-    """Whether a window can take this case's pulls faster than one at a time."""
+
+def window_for(case: Case) -> type[Window] | None:
+    """The kind of window that may take this case's pulls faster than one at a time, if any."""
     policy, problem, _ = case
-    stateless = is_built_in(policy) and not isinstance(policy, MemoryPolicy)
-    return stateless and problem.fixed and problem.law == BERNOULLI
+    if problem.law != BERNOULLI or truth.is_random(problem):
+        return None
+    return _WINDOWS.get(type(policy))
 
 
 class Block:
@@ -48,9 +52,9 @@ class Block:
         policy, problem, _ = cases[0]
         self.t = 0
         self._cases = cases
-        self._luck = Luck(problem, seed, runs, draws_of(policy, problem.arms), pool)
-        self._window: type[Window] = LookAhead if type(policy) in HURDLES else Rehearsal
-        self._march_until = _FIRST_TRIAL + 2 * problem.arms if _skips(cases[0]) else float("inf")
+        self._luck = PooledLuck(problem, seed, runs, draws_of(policy, problem.arms), pool)
+        self._window = window_for(cases[0])
+        self._march_until = _FIRST_TRIAL + 2 * problem.arms
         self._paces: deque[float] = deque(maxlen=8)
         self._span = 0
 
@@ -58,10 +62,6 @@ class Block:
     def lanes(self) -> Lanes:
         """Made late, since drawing the means needs the streams that `advance` seeds bit by bit."""
         return Lanes.start(self._cases, self._luck)
-
-    @cached_property
-    def _longest(self) -> int:
-        return max(1, self._window.longest(self.lanes, self._luck))
 
     def advance(self, times: Sequence[int], reader: Reader | None = None) -> Iterator[float]:
         """Go on to the last of these rising times, yielding the lanes' mean t at short intervals.
@@ -74,12 +74,14 @@ class Block:
         diary = Diary(self.lanes, self.t, times, reader) if reader else None
         while self.t < stop:
             clear = int(min(stop, diary.next_time)) - self.t if diary else stop - self.t
-            if self.t < self._march_until:
-                yield from self._march(int(min(stop, self._march_until)) - self.t, diary)
+            if self._window is None:
+                yield from self._march(stop - self.t, diary)
+            elif self.t < self._march_until:
+                yield from self._march(min(stop, self._march_until) - self.t, diary)
             elif clear < _SHORTEST_WINDOW:
                 yield from self._march(min(stop - self.t, _FIRST_TRIAL), diary)
             else:
-                yield from self._look_ahead(clear)
+                yield from self._look_ahead(self._window, clear)
                 if diary:
                     diary.passing(self.t)
 
@@ -97,11 +99,12 @@ class Block:
             self._paces.append(watch.seconds / steps)
         self.t += steps
 
-    def _look_ahead(self, most: int) -> Iterator[float]:
+    def _look_ahead(self, window: type[Window], most: int) -> Iterator[float]:
         span = self._span or min(self.t // _PATIENCE, _LONGEST_TRIAL)
-        steps = min(most, self._longest, span)
+        room = trail.room(self._luck.problem, len(self.lanes), self.t)
+        steps = int(min(most, span, room, max(1, window.longest(self.lanes, self._luck))))
         watch = _Stopwatch()
-        yield from watch.timed(self._window(self.lanes, self.t, steps).cross(self._luck))
+        yield from watch.timed(window(self.lanes, self.t, steps).cross(self._luck))
         self.t += steps
         # The best recent pace, since other load, or a short stretch, can only slow a march.
         slowness = watch.seconds / (steps * min(self._paces))

@@ -5,12 +5,10 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bandits import streams
 from bandits.arrays import Floats, Ints
 from bandits.engine.luck import Luck
-from bandits.policies.catalogue import is_built_in
 from bandits.policies.choosing import start_memory
 from bandits.policies.contract import Memory, Policy, Settings
 from bandits.problems import tally, truth
@@ -75,19 +73,6 @@ class Lanes:
             return tally.of_counts(self.means[lanes], self.counts[lanes], self.sums[lanes])
         return tally.of_ledger(self.ledger[:, lanes].copy(), self.sums[lanes])
 
-    def select(self, lanes: Ints) -> "Lanes":
-        """A copy that holds only the given lanes."""
-        return Lanes(
-            policy=_selected(self.policy, lanes),
-            means=rows(self.means, lanes),
-            counts=rows(self.counts, lanes),
-            sums=rows(self.sums, lanes),
-            memory={name: array[lanes] for name, array in self.memory.items()},
-            run=self.run[lanes],
-            tie_keys=None if self.tie_keys is None else self.tie_keys[lanes],
-            ledger=None if self.ledger is None else self.ledger[:, lanes],
-        )
-
 
 def parameters(policy: Any) -> dict[str, Any]:
     """A built-in policy's fields."""
@@ -104,20 +89,3 @@ def _stacked(policies: Sequence[Any], runs: int) -> Any:
         if len(set(values)) > 1:
             differing[name] = Settings(np.repeat(values, runs)[:, None])
     return replace(policies[0], **differing)
-
-
-def _selected(policy: Any, lanes: Ints) -> Any:
-    if not is_built_in(policy):
-        return policy
-    arrays = {k: v for k, v in parameters(policy).items() if isinstance(v, np.ndarray)}
-    return replace(policy, **{name: Settings(values[lanes]) for name, values in arrays.items()})
-
-
-def rows(array: NDArray[Any], lanes: Ints) -> NDArray[Any]:
-    """`array[lanes]`, still stored arm by arm."""
-    return array.T.take(lanes, axis=1).T
-
-
-def flat(array: NDArray[Any]) -> NDArray[Any]:
-    """A writable 1-D view, in which an arm of a lane is at `arm * len(lanes) + lane`."""
-    return array.ravel(order="F")

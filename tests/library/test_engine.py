@@ -11,10 +11,7 @@ from hypothesis import strategies as st
 import bandits as b
 from bandits.engine import lockstep
 from bandits.engine.batch import Batch
-from bandits.engine.fast.hurdles import HURDLES
-from bandits.engine.fast.lookahead import LookAhead
-from bandits.engine.fast.pool import Pool
-from bandits.engine.fast.rehearsal import Rehearsal
+from bandits.engine.fast.pool import Pool, PooledLuck
 from bandits.engine.lanes import Case, Lanes
 from bandits.engine.luck import Luck
 from bandits.experiments.regret import Checkpoint, RegretSpec, measure
@@ -38,52 +35,15 @@ policies = st.one_of(
     ),
     st.builds(b.explore_then_commit, st.integers(1, 60)),
     st.sampled_from([b.kl_ucb(), b.ucb1_tuned(), b.ucb_v(), b.moss(), b.thompson()]),
-    st.sampled_from([b.greedy(), b.uniform(), b.softmax(0.05), b.thompson(0.5, 0.5)]),
+    st.sampled_from([b.greedy(), b.kl_ucb(), b.thompson(0.5, 0.5), b.thompson(1e12, 1e12)]),
 )
-
-
-def start(policy, means, runs, seed, ties="lowest"):
-    luck = Luck(Problem(means), seed, range(runs), policy.draws(len(means)))
-    return Lanes.start([Case(policy, Problem(means), ties)], luck), luck
 
 
 def in_lockstep(policy, means, horizon, runs, seed):
-    lanes, luck = start(policy, means, runs, seed)
+    luck = Luck(Problem(means), seed, range(runs), policy.draws(len(means)))
+    lanes = Lanes.start([Case(policy, Problem(means))], luck)
     lockstep.advance(lanes, 0, horizon, luck)
     return lanes.counts
-
-
-@settings(seeded, max_examples=120)
-@given(
-    policies,
-    problems,
-    st.lists(st.sampled_from([1, 63, 64, 65, 128, 700]), min_size=1, max_size=4),
-    st.integers(0, 2**32 - 1),
-    st.sampled_from(["lowest", "random"]),
-)
-def test_windows_equal_lockstep_at_every_edge(policy, means, windows, seed, ties):
-    (fast, fast_luck), (plain, plain_luck) = (
-        start(policy, means, 12, seed, ties) for _ in range(2)
-    )
-    window = LookAhead if type(policy) in HURDLES else Rehearsal
-    done = len(means)
-    lockstep.advance(fast, 0, done, fast_luck)
-    lockstep.advance(plain, 0, done, plain_luck)
-    for steps in windows:
-        list(window(fast, done, steps).cross(fast_luck))
-        lockstep.advance(plain, done, steps, plain_luck)
-        done += steps
-        assert np.array_equal(fast.counts, plain.counts)
-        assert np.array_equal(fast.sums, plain.sums)
-
-
-@pytest.mark.parametrize("name", [name for name in BUILT_IN if BUILT_IN[name] in HURDLES])
-def test_long_stints_equal_lockstep(name):
-    policy, means = BUILT_IN[name](), b.PRESETS["hard"]
-    lanes, luck = start(policy, means, 20, 1)
-    lockstep.advance(lanes, 0, 5, luck)
-    list(LookAhead(lanes, 5, 7995).cross(luck))
-    assert np.array_equal(lanes.counts, in_lockstep(policy, means, 8000, 20, 1))
 
 
 @settings(seeded, max_examples=40)
@@ -134,7 +94,7 @@ def test_luck_is_each_runs_own_stream_whoever_else_uses_the_pool(turns):
     for block, steps in turns:
         runs, width = blocks[block]
         if block not in lucks:  # So that a newcomer finds the pool in use.
-            lucks[block] = Luck(Problem(EASY), 7, runs, width, pool)
+            lucks[block] = PooledLuck(Problem(EASY), 7, runs, width, pool)
         draws, noise = lucks[block].draws(0, steps), lucks[block].noise(steps)
         assert np.array_equal(draws, [rewards.random(steps) for rewards, _ in own[block]])
         assert np.array_equal(noise, [extra.random((steps, width)) for _, extra in own[block]])

@@ -21,6 +21,16 @@ _FEW_SCORES = 2000
 _UNROLLED, _LONGEST_UNROLLED = 8, 128
 
 
+def flat(array: NDArray[Any]) -> NDArray[Any]:
+    """A writable 1-D view, in which an arm of a lane is at the *place* `arm * lanes + lane`."""
+    return array.ravel(order="F")
+
+
+def rows(array: NDArray[Any], lanes: Ints) -> NDArray[Any]:
+    """`array[lanes]`, still stored arm by arm."""
+    return array.T.take(lanes, axis=1).T
+
+
 def over_arms(values: Floats) -> Floats:
     """`tally.over_arms`: (..., arms) -> (...).
 

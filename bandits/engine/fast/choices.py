@@ -38,7 +38,7 @@ def _action_value(policy: ActionValue, seen: Seen, coin: Floats, ties: TieLuck) 
 
 
 def _uniform(policy: Uniform, seen: Seen, coin: Floats, ties: TieLuck) -> Ints:
-    return (coin[:, 0] * seen.counts.shape[-1]).astype(np.int64)
+    return np.asarray(coin[:, 0] * seen.counts.shape[-1], np.int64)
 
 
 def _softmax(policy: Softmax, seen: Seen, coin: Floats, ties: TieLuck) -> Ints:

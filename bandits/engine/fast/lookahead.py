@@ -11,12 +11,12 @@ from functools import cache
 import numpy as np
 
 from bandits.arrays import Floats, Ints
-from bandits.engine.fast.by_arm import best_arms
+from bandits.engine.fast.by_arm import best_arms, flat, rows
 from bandits.engine.fast.hurdles import HURDLES, LEAST_SCORE, Lead
+from bandits.engine.fast.pool import PooledLuck
 from bandits.engine.fast.tape import LOOK, Tape, running_wins, wins_in
 from bandits.engine.fast.window import Window
-from bandits.engine.lanes import Lanes, flat, rows
-from bandits.engine.luck import Luck
+from bandits.engine.lanes import Lanes
 from bandits.policies.greedy import RandomlyExploring
 
 ROUNDING = 1e-9
@@ -36,11 +36,12 @@ class LookAhead(Window):
         self.explorations: Explorations | None = None
 
     @staticmethod
-    def longest(lanes: Lanes, luck: Luck) -> int:
-        by_tape = _TAPE_BITS // (luck.runs * len(np.unique(lanes.means)))
+    def longest(lanes: Lanes, luck: PooledLuck) -> int:
+        levels = luck.problem.arms if luck.problem.switches else len(np.unique(lanes.means))
+        by_tape = _TAPE_BITS // (luck.runs * levels)
         return min(by_tape, _NOISE_FLOATS // luck.runs if luck.width else by_tape, 2**18)
 
-    def draw(self, luck: Luck) -> Iterator[None]:
+    def draw(self, luck: PooledLuck) -> Iterator[None]:
         home = self.home
         self.tape = Tape(luck.runs, home.means, self.steps)
         self.origins = self.tape.origins(home.run, home.means)
@@ -69,6 +70,7 @@ class LookAhead(Window):
         place = flat(self.origins)[pulled] + self.clock
         stint, wins = certain_stint(self.tape, place, slack, slope, most)
         counts[pulled], sums[pulled] = lead.count[:, 0] + stint, won + wins
+        self.mark(lead.arm)
         self.clock += stint
         self.reach = 3 * stint + LOOK  # A hurdle is sharpest when it is not much too long.
 
@@ -131,7 +133,7 @@ class Explorations:
     def __init__(self, run: Ints, steps: int) -> None:
         self._origin, self._steps = run * steps, steps
 
-    def find(self, luck: Luck, rate: float | Floats) -> Iterator[None]:
+    def find(self, luck: PooledLuck, rate: float | Floats) -> Iterator[None]:
         """Draw the noise, and keep only the numbers that are small enough to matter."""
         pulls: list[Ints] = []
         numbers: list[Floats] = []

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from bandits import streams
 from bandits.arrays import Floats, Ints
+from bandits.engine.fast.by_arm import flat
 from bandits.engine.fast.choices import choose
 from bandits.engine.fast.moving import MovingMeans
-from bandits.engine.lanes import Lanes, flat
+from bandits.engine.lanes import Lanes
 from bandits.engine.luck import Luck
 from bandits.policies.choosing import warm_up_arms
 from bandits.policies.contract import MemoryPolicy, Seen

@@ -2,19 +2,25 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from bandits import streams
 from bandits.arrays import Floats, Ints
-from bandits.engine.fast.by_arm import TieLuck
-from bandits.engine.lanes import Lanes
-from bandits.engine.luck import Luck
+from bandits.engine.fast.by_arm import TieLuck, rows
+from bandits.engine.fast.pool import PooledLuck
+from bandits.engine.fast.trail import Trail
+from bandits.engine.lanes import Lanes, parameters
+from bandits.policies.contract import Settings
 
 
 class Window(ABC):
     """Takes `home` through `steps` pulls after the first `done`, which include the warm-up.
+
+    Rewards are Bernoulli, and the means stay put until the window's end.
 
     Invariant: between rounds, each lane holds what lockstep would at that lane's own `clock`.
     """
@@ -24,14 +30,15 @@ class Window(ABC):
         self.lanes = home
         self.lane = self._home_lane = np.arange(len(home))
         self.clock: Ints = np.zeros(len(home), np.int64)
+        self._trail: Trail | None = None
 
     @staticmethod
     @abstractmethod
-    def longest(lanes: Lanes, luck: Luck) -> int:
+    def longest(lanes: Lanes, luck: PooledLuck) -> int:
         """The most steps whose random numbers fit the memory set aside for one window."""
 
     @abstractmethod
-    def draw(self, luck: Luck) -> Iterator[None]:
+    def draw(self, luck: PooledLuck) -> Iterator[None]:
         """Take the window's random numbers, pausing often."""
 
     @abstractmethod
@@ -40,17 +47,25 @@ class Window(ABC):
 
     def keep(self, going: Ints) -> None:
         """Drop all but these lanes from every array that has one entry a lane."""
-        self.lanes, self.lane = self.lanes.select(going), self.lane[: len(going)]
+        self.lanes, self.lane = _selected(self.lanes, going), self.lane[: len(going)]
         self.clock, self._home_lane = self.clock[going], self._home_lane[going]
+
+    def mark(self, arms: Ints) -> None:
+        """A round must say which arms it pulls next: see `Trail.mark`."""
+        if self._trail:
+            self._trail.mark(self._home_lane, self.clock, arms)
 
     def tie_luck(self, t: Floats) -> TieLuck:
         """For the pulls with these numbers: (..., lanes)."""
         keys = self.lanes.tie_keys
         return None if keys is None else partial(streams.tie_luck, keys, t)
 
-    def cross(self, luck: Luck) -> Iterator[float]:
+    def cross(self, luck: PooledLuck) -> Iterator[float]:
         """Do the work, and after every round yield a recent mean of the lanes' t."""
         t = float(self.done)
+        if luck.problem.switches:
+            self._trail = Trail(luck.problem, len(self.home), self.done, self.steps)
+            self.home = self.lanes = replace(self.home, means=self._trail.means)
         for _ in self.draw(luck):
             yield t
         while len(self.lanes):
@@ -63,3 +78,21 @@ class Window(ABC):
                 self.home.sums[self._home_lane] = self.lanes.sums
                 self.keep(going)
             t = self.done + self.steps - float((self.steps - self.clock).sum()) / len(self.home)
+        if self._trail:
+            for _ in self._trail.settle(self.home):
+                yield t
+
+
+def _selected(lanes: Lanes, some: Ints) -> Lanes:
+    """A copy that holds only some lanes, as far as rounds use them."""
+    policy: Any = lanes.policy
+    stacked = {k: v for k, v in parameters(policy).items() if isinstance(v, np.ndarray)}
+    return replace(
+        lanes,
+        policy=replace(policy, **{k: Settings(v[some]) for k, v in stacked.items()}),
+        means=rows(lanes.means, some),
+        counts=rows(lanes.counts, some),
+        sums=rows(lanes.sums, some),
+        run=lanes.run[some],
+        tie_keys=None if lanes.tie_keys is None else lanes.tie_keys[some],
+    )

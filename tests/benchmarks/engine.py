@@ -1,6 +1,8 @@
 """The engine's speed and memory. Run alone, from the project's root:
 
-python -m tests.benchmarks.engine [sweep greedy worst live scaling policies memory pauses]
+python -m tests.benchmarks.engine [PART …]
+
+With no part named, it runs all but `everything`.
 """
 
 import subprocess
@@ -11,16 +13,26 @@ from functools import partial
 import numpy as np
 
 import bandits as b
-from bandits.engine import lockstep
-from bandits.engine.lanes import Lanes
-from bandits.engine.luck import Luck
+from bandits.engine.fast import march
+from bandits.engine.fast.pool import PooledLuck
+from bandits.engine.lanes import Case, Lanes
 from bandits.experiments.regret import RegretSpec, measure
-from bandits.problems.problem import Problem
+from bandits.policies.catalogue import BUILT_IN
+from bandits.problems.problem import as_problem
 
 EASY, HARD = b.PRESETS["easy"], b.PRESETS["hard"]
+TESTBED, WALK = b.PROBLEMS["testbed"], b.PROBLEMS["walk"]
 WIDE = np.linspace(0, 1, 200)
 T, RUNS = 100_000, 200
 SWEEP = [(b.ucb1(c), m) for c in (0.05, 0.1, 0.25, 0.5, 1, 2, 4) for m in (EASY, HARD)]
+FIGURE_2_6 = [
+    *((b.action_value(2.0**power), TESTBED) for power in range(-7, -1)),
+    *((b.gradient(2.0**power), TESTBED) for power in range(-5, 2)),
+    *((b.ucb1(4.0**power), TESTBED) for power in range(-4, 3)),  # The book's c, squared.
+    *((b.action_value(0, 2.0**power, 0.1), TESTBED) for power in range(-2, 3)),
+]
+SLICE = 10
+"""The baseline costs the same at every pull, so a tenth of its pulls gives its time."""
 
 
 def cpu(work):
@@ -29,10 +41,10 @@ def cpu(work):
     return time.process_time() - began
 
 
-def plain_ucb1(means=EASY, c=2.0):
+def plain_ucb1(horizon, means=EASY, c=2.0):
     means, rng, run = np.array(means), np.random.default_rng(0), np.arange(RUNS)
     counts, sums = np.zeros((RUNS, len(means))), np.zeros((RUNS, len(means)))
-    for t in range(1, T + 1):
+    for t in range(1, horizon + 1):
         if t <= len(means):
             arm = np.full(RUNS, t - 1)
         else:
@@ -51,37 +63,16 @@ def plain_single_run(horizon):
         sums[arm] += float(rng.random() < means[arm])
 
 
-def own_lockstep(policy, means, horizon):
-    lanes = Lanes.start([(policy, Problem(means))], RUNS)
-    luck = Luck(4, range(RUNS), policy.draws(len(means)))
+def only_march(policy, means, horizon):
+    problem = b.Problem(means)
+    luck = PooledLuck(problem, 4, range(RUNS), policy.draws(len(means)))
+    lanes = Lanes.start([Case(policy, problem)], luck)
     for done in range(0, horizon, 1000):
-        lockstep.advance(lanes, done, 1000, luck)
+        list(march.march(lanes, done, 1000, luck))
 
 
-def simulate(policy, means=EASY, horizon=T, runs=RUNS):
-    b.simulate(policy, means, horizon, runs, 4)
-
-
-def batch(cases, horizon=T, runs=RUNS):
-    """The longest wait between two yields."""
-    longest, last = 0.0, time.perf_counter()
-    for _ in measure([RegretSpec(p, Problem(m), horizon, runs, 4) for p, m in cases]):
-        longest, last = max(longest, time.perf_counter() - last), time.perf_counter()
-    return longest
-
-
-def time_ratio(work, other, repeats=3):
-    """`work`'s least CPU time over `other`'s, tried in turn so that both meet the same load."""
-    tries = [(cpu(work), cpu(other)) for _ in range(repeats)]
-    return min(first for first, _ in tries) / min(second for _, second in tries)
-
-
-def show(name, figure, target):
-    print(f"{name:<52}{figure:>12}   {target}", flush=True)
-
-
-def speed_up(cases, work):
-    return len(cases) / time_ratio(partial(work, cases), plain_ucb1, repeats=5)
+def simulate(policy, means=EASY, horizon=T, runs=RUNS, checkpoints=None):
+    b.simulate(policy, means, horizon, runs, 4, checkpoints)
 
 
 def one_by_one(cases):
@@ -89,44 +80,141 @@ def one_by_one(cases):
         simulate(*case)
 
 
+def batch(cases, horizon=T, runs=RUNS, **options):
+    """Run the cases as a tab does, and return the longest wait between two yields."""
+    specs = [RegretSpec(p, as_problem(m), horizon, runs, 4, **options) for p, m in cases]
+    longest, last = 0.0, time.perf_counter()
+    for _ in measure(specs):
+        longest, last = max(longest, time.perf_counter() - last), time.perf_counter()
+    return longest
+
+
+def baseline():
+    return SLICE * cpu(partial(plain_ucb1, T // SLICE))
+
+
+def ratios(work, other=baseline, tries=3):
+    """`work`'s CPU time over the mean of the seconds that `other` gives before and after it."""
+    found, before = [], other()
+    for _ in range(tries):
+        seconds, after = cpu(work), other()
+        found.append(2 * seconds / (before + after))
+        before = after
+    return np.array(found)
+
+
+def against(work, other, tries=3):
+    return ratios(work, partial(cpu, other), tries)
+
+
+def show(name, figure, target):
+    print(f"{name:<52}{figure:>12}   {target}", flush=True)
+
+
+def show_ratios(name, found, unit, target):
+    """The median of the tries, and their range."""
+    spread = f" ({found.min():.3g} to {found.max():.3g})" if len(found) > 1 else ""
+    show(name, f"{np.median(found):.3g}× {unit}{spread}".ljust(30), target)
+
+
 def sweep():
-    show("c-sweep as one batch", f"{speed_up(SWEEP, batch):.1f}× faster", "15× or more")
-    show("c-sweep as 14 calls", f"{speed_up(SWEEP, one_by_one):.1f}× faster", "5× or more")
+    for name, work, target in (
+        ("as one batch", partial(batch, SWEEP), "15× or more"),
+        ("with random ties", partial(batch, SWEEP, ties="random"), "15× or more"),
+    ):
+        show_ratios(f"c-sweep {name}", len(SWEEP) / ratios(work), "speed", target)
+
+
+def calls():
+    found = ratios(partial(one_by_one, SWEEP), tries=2)
+    show_ratios("c-sweep as 14 calls", len(SWEEP) / found, "speed", "5× or more")
 
 
 def greedy():
     three = b.epsilon_greedy(0.01), b.decaying_epsilon_greedy(1, 0.3), b.optimistic_greedy(1, 10)
-    ratio = speed_up([(policy, means) for policy in three for means in (EASY, HARD)], one_by_one)
-    show("three greedy policies, both problems", f"{ratio:.1f}× faster", "5× or more")
+    cases = [(policy, means) for policy in three for means in (EASY, HARD)]
+    found = len(cases) / ratios(partial(one_by_one, cases))
+    show_ratios("three greedy policies, both problems", found, "speed", "5× or more")
+
+
+def kl_ucb():
+    found = ratios(partial(simulate, b.kl_ucb(), b.PRESETS["clicks"]))
+    show_ratios("KL-UCB on clicks", found, "time", "1.5× or less")
+
+
+def thompson():
+    found = ratios(partial(simulate, b.thompson(), b.PRESETS["clicks"]), tries=2)
+    show_ratios("Thompson on clicks", found, "time", "4× or less")
+
+
+def checkpoints():
+    for name, case in ("UCB1", (b.ucb1(), EASY)), ("testbed", (b.action_value(), TESTBED)):
+        none = partial(simulate, *case, 1000, 2000)
+        found = against(partial(none, range(1, 1001)), none, tries=5)
+        show_ratios(f"every pull, simulate, {name}", found, "time", "2× or less")
+        none = partial(batch, [case], 1000, 2000)
+        found = against(partial(none, timeline=True), none, tries=5)
+        show_ratios(f"every pull, timeline, {name}", found, "time", "2× or less")
+    few, many = (partial(simulate, b.ucb1(), EASY, t, 500, range(1, t + 1)) for t in (1000, 10_000))
+    show_ratios("every pull, ten times as many", against(many, few), "time", "11× or less")
+
+
+def figure():
+    found = ratios(partial(batch, FIGURE_2_6, 1000, 2000), tries=2)
+    show_ratios("Sutton and Barto's figure 2.6", found, "time", "3× or less")
+
+
+def on_preset(name, preset, horizon=T):
+    return partial(simulate, BUILT_IN[name](), b.PROBLEMS[preset], horizon)
+
+
+def policies():
+    """The slowest kinds that `everything` finds."""
+    for name, preset in ("gradient", "walk"), ("thompson", "auer7"), ("kl_ucb", "switch"):
+        found = ratios(on_preset(name, preset), tries=1)
+        show_ratios(f"{name} on {preset}", found, "time", "5× or less")
+
+
+def everything():
+    """Each policy is tried on every preset for 5,000 pulls, and in full on its two slowest."""
+    measured = {}
+    for name, kind in BUILT_IN.items():
+        presets = [
+            preset
+            for preset, problem in b.PROBLEMS.items()
+            if problem.law.unit or not kind().for_law(problem.law).needs_unit_rewards
+        ]
+        presets.sort(key=lambda preset: cpu(on_preset(name, preset, 5000)))
+        for preset in presets[-2:]:
+            found = measured[f"{name} on {preset}"] = ratios(on_preset(name, preset), tries=1)
+            show_ratios(f"{name} on {preset}", found, "time", "5× or less")
+    slowest = max(measured, key=lambda case: measured[case][0])
+    show_ratios(f"the worst: {slowest}", measured[slowest], "time", "5× or less")
 
 
 def worst():
     for name, *case in (
-        ("equal means", b.ucb1(), [0.5] * 5, T),
-        ("ε = 0.5", b.epsilon_greedy(0.5), EASY, T),
-        ("100 arms", b.ucb1(), np.linspace(0.1, 0.9, 100), T),
+        ("equal means", b.ucb1(), [0.5] * 5, T // 4),
+        ("ε = 0.5", b.epsilon_greedy(0.5), EASY, T // 4),
+        ("100 arms", b.ucb1(), np.linspace(0.1, 0.9, 100), T // 4),
         ("T = 1,000", b.ucb1(), EASY, 1000),
     ):
-        ratio = time_ratio(partial(simulate, *case), partial(own_lockstep, *case))
-        show(f"{name}, against lockstep", f"{ratio:.2f}× time", "1.5× or less")
+        found = against(partial(simulate, *case), partial(only_march, *case), tries=2)
+        show_ratios(f"{name}, against never skipping", found, "time", "1.5× or less")
 
 
 def live():
-    ratio = time_ratio(partial(plain_single_run, 10**6), lambda: b.Run(b.ucb1(), EASY).seek(10**6))
-    show("one run to t = 1,000,000", f"{ratio:.1f}× faster", "20× or more")
+    def skipping():
+        b.Run(b.ucb1(), EASY).seek(10**6)
+
+    found = against(partial(plain_single_run, 10**6), skipping, tries=1)
+    show_ratios("one run to t = 1,000,000", found, "speed", "20× or more")
 
 
 def scaling():
     for name, sizes in ("horizon", (10 * T, RUNS)), ("runs", (T, 10 * RUNS)):
-        ratio = time_ratio(partial(simulate, b.ucb1(), EASY, *sizes), partial(simulate, b.ucb1()))
-        show(f"ten times the {name}", f"{ratio:.1f}× time", "11× or less")
-
-
-def policies():
-    for name in "kl_ucb", "thompson", "ucb1_tuned", "ucb_v", "moss", "explore_then_commit":
-        works = (partial(simulate, getattr(b, name)(), means) for means in (EASY, HARD))
-        ratio = max(time_ratio(work, plain_ucb1, repeats=2) for work in works)
-        show(f"{name}, the slower problem", f"{ratio:.2f}× time", "5× or less")
+        found = against(partial(simulate, b.ucb1(), EASY, *sizes), partial(simulate, b.ucb1()), 2)
+        show_ratios(f"ten times the {name}", found, "time", "11× or less")
 
 
 def memory():
@@ -158,10 +246,13 @@ def pauses():
         show(f"longest pause, {name}", f"{1000 * batch(*case):.0f} ms", "about 50 ms")
 
 
+USUAL = sweep, calls, greedy, kl_ucb, thompson, checkpoints, figure, policies
+USUAL += worst, live, scaling, memory, pauses
+PARTS = {part.__name__: part for part in (*USUAL, everything)}
+
 if __name__ == "__main__":
-    parts = sweep, greedy, worst, live, scaling, policies, memory, pauses
-    baseline = min(cpu(plain_ucb1) for _ in range(3))
-    show("baseline: plain UCB1, 200 runs × 100,000 pulls", f"{baseline:.2f} s", "")
-    for part in parts:
-        if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
-            part()
+    if not set(sys.argv[1:]) <= set(PARTS):
+        sys.exit(f"The parts are: {' '.join(PARTS)}")
+    show("baseline: plain UCB1, 200 runs × 100,000 pulls", f"{baseline():.2f} s", "")
+    for part in [PARTS[name] for name in sys.argv[1:]] or USUAL:
+        part()

@@ -7,7 +7,7 @@ import numpy as np
 
 from bandits.experiments.timeline import Band, Timeline
 from bandits.problems.bounds import lai_robbins_constant
-from tui.language.i18n import tr
+from tui.language.i18n import sentences, tr
 from tui.language.numerals import amount, score
 from tui.report.charts import Axis, Chart, Curves, Histogram, Rule, Series
 from tui.settings import policies
@@ -39,11 +39,15 @@ def charts(
 
     regret = _regret(setup, rows, series([line.regret for line in lines]))
     smoothed = tr("picture.stretches") if len(lines[0].t) < lines[0].t[-1] else ""
+    rewards, counted = [line.reward for line in lines], ""
+    if setup.problem.fixed and setup.problem.length is None:
+        rewards = [_expected_reward(line, max(setup.problem.means)) for line in lines]
+        counted = tr("picture.expected")
     return [
         regret,
         replace(_best_share(setup, series([line.best_share for line in lines])), note=smoothed),
         _spread(setup, rows, min(chosen or 0, len(rows) - 1)),
-        replace(_reward(setup, series([line.reward for line in lines])), note=smoothed),
+        replace(_reward(setup, series(rewards)), note=sentences([counted, smoothed])),
         _regret_log(setup, rows, regret),
     ]
 
@@ -88,6 +92,11 @@ def _regret_log(setup: Study, rows: Sequence[Row], regret: Curves) -> Curves:
 def _best_share(setup: Study, series: Sequence[Series]) -> Curves:
     share = Axis(tr("scale.best_share"), percent=True, low=0, high=1)
     return _over_time(setup, "best_share", share, series)
+
+
+def _expected_reward(line: Timeline, best: float) -> Band:
+    """The same mean as the rewards', without their noise, which can be larger than the gaps."""
+    return Band(best - np.diff(line.regret.mean, prepend=0) / np.diff(line.t, prepend=0), None)
 
 
 def _reward(setup: Study, series: Sequence[Series]) -> Curves:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -25,7 +26,8 @@ class WorseArm:
     """Of each policy's regret."""
 
 
-def worse_arms(rows: Sequence[Row]) -> list[WorseArm]:
+@lru_cache(maxsize=1)  # Choosing another row changes none of this.
+def worse_arms(rows: tuple[Row, ...]) -> Sequence[WorseArm]:
     problem, t = rows[0].spec.problem, rows[0].last.t
     regrets = [row.last.mean for row in rows]
     gaps, found = problem.gaps, []

@@ -30,7 +30,7 @@ def section(
         return replace(bare, notes=[tr("pulls.moving" if setup.problem.moving else "pulls.drawn")])
     if not rows:
         return bare
-    arms, policy = worse_arms(rows), min(policy, len(rows) - 1)
+    arms, policy = worse_arms(tuple(rows)), min(policy, len(rows) - 1)
     if not arms:
         return replace(bare, notes=[tr("study.all_best")])
     return replace(

@@ -29,11 +29,13 @@ def charts(setup: Sweep, rows: Sequence[Row], chosen: int | None) -> list[Chart]
     ]
 
 
-def _words(setup: Sweep, rows: Sequence[Row]) -> dict[str, str]:
+def _words(setup: Sweep, rows: Sequence[Row], family: int | None = None) -> dict[str, str]:
+    """For a title. It names the policy if the picture has only one."""
     context = study.context(setup, labels.problem(setup))
-    if len(setup.policies) == 1:
-        context = labels.policy(setup.families[0]) + tr("word.comma") + context
-    return {"name": labels.shared_parameter(setup), "t": f"{rows[0].last.t:,}", "context": context}
+    if family is not None or len(setup.policies) == 1:
+        context = labels.policy(setup.families[family or 0]) + tr("word.comma") + context
+    name = labels.shared_parameter(setup) if len(set(setup.params)) == 1 else tr("swept.each")
+    return {"name": name, "t": f"{rows[0].last.t:,}", "context": context}
 
 
 def _value_axis(setup: Sweep) -> Axis:
@@ -115,10 +117,12 @@ def _reward(setup: Sweep, rows: Sequence[Row], chosen: int | None) -> Curves:
 
 
 def _each_run(setup: Sweep, rows: Sequence[Row], chosen: int) -> Lanes:
-    """A strip for the chosen row and for each of its neighbours."""
-    first = max(0, min(chosen - _MOST_LANES // 2, len(rows) - _MOST_LANES))
-    shown = range(first, min(len(rows), first + _MOST_LANES))
-    x, edges = study.regret_bins(rows)
+    """A strip for the chosen row, and for its policy's rows around it."""
+    family = setup.cases[rows[chosen].spec].family
+    own = [index for index, row in enumerate(rows) if setup.cases[row.spec].family == family]
+    first = max(0, min(own.index(chosen) - _MOST_LANES // 2, len(own) - _MOST_LANES))
+    shown = own[first : first + _MOST_LANES]
+    x, edges = study.regret_bins([rows[index] for index in own])
     lanes = []
     for index in shown:
         case, runs = setup.cases[rows[index].spec], study.runs_in_bins(rows[index].last, edges)
@@ -126,6 +130,6 @@ def _each_run(setup: Sweep, rows: Sequence[Row], chosen: int) -> Lanes:
         lanes.append(Lane(labels.setting(setup, case), heights, case.family, row=index))
     note = tr("picture.strips")
     if len(shown) < len(rows):
-        note = tr("picture.some_strips", first=shown.start + 1, last=shown.stop, rows=len(rows))
-    title = tr("picture.each_run", **_words(setup, rows))
+        note = tr("picture.some_strips", first=shown[0] + 1, last=shown[-1] + 1, rows=len(rows))
+    title = tr("picture.each_run", **_words(setup, rows, family))
     return Lanes("each_run", title, x, edges=edges, lanes=lanes, note=note, tells=study.EVERY_RUN)

@@ -53,9 +53,6 @@ class Presenter:
     def revealed(self) -> bool:
         return bool(self.scene and self.visit.step > self.scene.text_steps)
 
-    def paragraphs(self, revealed: bool) -> list[tuple[str, str]]:
-        return [(self.scene.text.filled({}), "")] if self.scene else []
-
     def forward(self) -> bool:
         """One step on, into the next scene if need be. False at the end of the lesson."""
         assert self.lesson

@@ -68,6 +68,9 @@ def _shown(part: Section, scene: TabScene, staging: Staging, answers: bool) -> S
     veil = staging.veil.hiding(TRUTH) if staging.hide_truth else staging.veil
     if answers and veil.panes is not None:
         veil = replace(veil, panes=(*veil.panes, "facts", "table"))
+    if answers and veil.pictures and scene.asked.veil.pictures:  # The text speaks of the first.
+        both = dict.fromkeys((*scene.asked.veil.pictures, *veil.pictures))
+        veil = replace(veil, pictures=tuple(both))
     if scene.question and not answers and not isinstance(scene.setup, Live):
         part = replace(part, notes=())  # An experiment's observations might answer the question.
     part = conceal(part, veil)

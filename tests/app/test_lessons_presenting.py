@@ -51,7 +51,7 @@ def test_blind_play_shows_no_advice_and_says_which_keys_pull():
         ["next_scene", "previous_scene"],
         ["next_scene", "next_scene", "previous_scene", "previous_scene"],
         ["previous_scene", "next_scene"],
-        ["back", "back", "to_scene"],
+        ["restart", "to_scene"],
         ["problem", "to_scene"],
         ["defaults", "to_scene"],
         ["leave_lesson", "next_scene"],
@@ -78,6 +78,14 @@ def test_no_run_of_clicker_presses_loses_the_game_and_one_key_does():
     session.presenting.jump(1)
     assert session.live.setup.by_hand == PULLS
     assert screen(session, "scene_afresh") == screen(start(f"{LESSON} --scene 2"))
+
+
+def test_blind_play_takes_a_pull_back_but_elsewhere_rewinding_is_a_detour():
+    blind, watched = start(f"{LESSON} --scene 2"), start("--scene 15")
+    screen(blind, *GAME, "back", "next_scene")
+    assert blind.live.setup.by_hand == PULLS[:2]
+    screen(watched, "to_scene", "down", "pull", "back", "to_scene")
+    assert watched.live.setup.by_hand == ((1001, 0),)
 
 
 def test_a_guess_and_the_quoted_values_survive_a_detour_and_a_restart():

@@ -82,12 +82,16 @@ class Presenter:
         return staging
 
     def note_game(self, run: Live) -> None:
-        """Keep the room's pulls, if `run` has this scene's arms and luck. Rewinding loses none."""
+        """Keep the room's pulls, if `run` has this scene's arms and luck.
+
+        Rewinding is a detour and loses none, except that blind play can take back its last pull.
+        """
         scene, game = self.scene, self.visit.game
         if not isinstance(scene, TabScene) or not isinstance(scene.setup, Live):
             return
         same_luck = (run.bandit(), run.run) == (scene.setup.bandit(), scene.setup.run)
         kept = (game or scene.setup).by_hand
         has_new_pulls = run.by_hand != kept[: len(run.by_hand)]
-        if same_luck and (has_new_pulls or (game and run.by_hand == kept)):
+        has_them_all = run.by_hand == kept or (scene.blind and run.by_hand == kept[:-1])
+        if same_luck and (has_new_pulls or (game and has_them_all)):
             self.remember(game=replace(scene.setup, at=run.at, by_hand=run.by_hand))

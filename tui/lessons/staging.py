@@ -77,12 +77,13 @@ def _names(kind: str, valid: Collection[str], value: object) -> tuple[str, ...]:
 
 def _secrets(tab: type[Tab], setup: Any, value: object) -> list[str]:
     """A misspelt name would give the answer away, so each must be one that the tab knows."""
-    whole = [TRUTH, CHOICE, POLICY, *tab.ids.columns, *tab.ids.pictures]
+    whole = dict.fromkeys((TRUTH, CHOICE, POLICY, *tab.ids.columns, *tab.ids.pictures))
     cells = by_rows(tab.ids.columns, _row_count(setup))
-    for name in listed(value):
+    names = [str(name) for name in listed(value)]
+    for name in names:
         if name not in whole and name not in cells:
-            raise unknown("secret", str(name), cells if "." in str(name) else whole)
-    return listed(value)
+            raise unknown("secret", name, cells if "." in name else whole)
+    return names
 
 
 def _rows(setup: Any, value: object) -> tuple[int, ...]:

@@ -51,7 +51,7 @@ def test_a_version_1_file_opens_whole():
     )
     assert (sweep.params, sweep.values, sweep.preset) == (("epsilon",), ((0.01, 0.1),), "hard")
     assert (session.settings.lang, session.theme) == ("zh", "light")
-    assert str(session.presenter.scene.title) == "不确定性也算数"
+    assert str(session.presenter.scene.title) == "遥遥领先的臂"
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_a_version_1_file_opens_whole():
         ("lecture", 9, "pulls", "Which mistake costs most?"),
         ("lecture", 11, "live", "The same c, with bad luck"),
         ("lecture", 13, "sweep", "Two hundred runs of each c"),
-        ("lecture", 16, "policies", "On hard arms, simple gets stuck"),
+        ("lecture", 16, "policies", "And on hard arms?"),
         ("beyond", 1, "hoeffding", "Hoeffding is loose near 0"),
         ("beyond", 2, "live", "KL-UCB on the same adverts"),
         ("beyond", 7, "policies", "Ten times as long"),

@@ -13,7 +13,7 @@ from tui.lessons.quoting import Values
 from tui.lessons.words import Piece
 from tui.render.text import Line, Span, blank, say, spread, tall, wrap
 
-_SLIDE_WIDTH = 74
+_SLIDE_WIDTH = 76
 _FORMULA_INDENT = 4
 
 

@@ -13,7 +13,7 @@ from tui.lessons.checks import at, check_keys
 from tui.lessons.model import Lesson
 from tui.settings.paths import typed_path
 
-BUILT_IN = ("lecture", "beyond")
+BUILT_IN = ("lecture", "beyond", "textbook")
 VERSION = 2
 MOST_BYTES, MOST_SCENES, MOST_KEY_PARTS = 1_000_000, 1_000, 50
 

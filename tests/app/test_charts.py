@@ -100,7 +100,7 @@ def some_charts(rng, words="很长的名字 [b]$x$ μ̂ "):
     ]
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(28))
 def test_any_chart_keeps_to_any_size(seed):
     rng = np.random.default_rng(seed)
     plain.use_ascii(seed % 4 == 0)

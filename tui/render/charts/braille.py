@@ -66,9 +66,9 @@ def trace(xs: Floats, ys: Floats, columns: int) -> Trace:
 def _noise(ys: Floats) -> float:
     """The points' standard deviation about the curve, which trends and jumps barely change."""
     bends = abs(np.diff(ys, 2))
-    bends = bends[np.isfinite(bends)]
+    bends = np.sort(bends[np.isfinite(bends)])  # np.median would import numpy.ma, which is slow.
     # For normal noise, the median size of a second difference is 0.6745·√6 = 1.65 deviations.
-    return float(np.median(bends)) / 1.65 if bends.size else 0.0
+    return float(bends[bends.size // 2]) / 1.65 if bends.size else 0.0
 
 
 def packed(dots: Bools) -> Ints:

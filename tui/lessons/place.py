@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 from bandits import limits
-from tui.lessons import loading
 from tui.lessons.model import Scene, TabScene
 from tui.lessons.presenter import Presenter, Visit
 from tui.settings.readers import true_or_false
@@ -32,6 +31,8 @@ def _written(visit: Visit) -> dict[str, Any]:
 
 def read(saved: dict[str, Any]) -> Presenter:
     """Raises `ValueError` if the lesson no longer opens, or no longer has the scene."""
+    from tui.lessons import loading  # Not needed for the first frame.
+
     lesson = loading.load(saved["source"])
     number = limits.whole("scene", saved["scene"], 1, len(lesson.scenes))
     presenter = Presenter(lesson, number - 1, away=true_or_false(saved["away"]))

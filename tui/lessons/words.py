@@ -11,7 +11,6 @@ from tui.language.i18n import LANGUAGES, InputError, unknown
 LONGEST_TEXT = 20_000
 
 _QUOTED = re.compile(r"\{\{([^{}]*)\}\}")
-_WIDE = re.compile("[\u2e80-\uffef]")
 _INDENT = " " * 4
 
 
@@ -124,7 +123,8 @@ def _joined(lines: Sequence[str]) -> str:
 
 def _space(before: str, after: str) -> str:
     """A line break between two Chinese characters stands for nothing."""
-    return "" if _WIDE.match(before[-1:]) and _WIDE.match(after) else " "
+    both_wide = all("\u2e80" <= char <= "\uffef" for char in (before[-1:], after[:1]))
+    return "" if both_wide else " "
 
 
 def read(layout: Layout, quotable: Collection[str], value: object) -> Words:

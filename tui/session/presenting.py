@@ -4,9 +4,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from tui.language.i18n import tr
-from tui.lessons import loading
 from tui.lessons.board import Board
-from tui.lessons.model import TabScene
+from tui.lessons.model import Lesson, TabScene
 from tui.lessons.presenter import Before, Presenter
 from tui.lessons.quoting import Quoter, Values
 from tui.render.text import Line
@@ -21,6 +20,12 @@ if TYPE_CHECKING:
 
 SCENES_AHEAD = 3
 """How many of the coming scenes with experiments are computed before they are needed."""
+
+
+def _load(source: str | None = None) -> Lesson:
+    from tui.lessons import loading  # Not needed for the first frame.
+
+    return loading.load(source or loading.BUILT_IN[0])
 
 
 def _running(session: "Session") -> bool:
@@ -49,12 +54,12 @@ class Presenting:
         """As --lesson and --scene ask. A resumed lesson goes on, unless they name another."""
         presenter = self._presenter
         if source:
-            lesson = loading.load(source)
+            lesson = _load(source)
             if not presenter.lesson or presenter.lesson.source != lesson.source:
                 presenter.lesson, presenter.index, presenter.visits = lesson, 0, {}
                 restage = True
         if number is not None:
-            presenter.lesson = presenter.lesson or loading.load(loading.BUILT_IN[0])
+            presenter.lesson = presenter.lesson or _load()
             self.jump(presenter.lesson.index_of(number))
         elif restage or (source and not presenter.scene):
             self.jump(presenter.index)
@@ -62,7 +67,7 @@ class Presenting:
     def jump(self, index: int) -> None:
         """To a scene, as it was left. This starts the lesson if it is not running."""
         session, presenter = self._session, self._presenter
-        presenter.lesson = presenter.lesson or loading.load(loading.BUILT_IN[0])
+        presenter.lesson = presenter.lesson or _load()
         if not presenter.before:
             presenter.before = Before(session.tab.name, session.settings.setups, session.hide_truth)
         presenter.index = index

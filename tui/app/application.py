@@ -130,7 +130,7 @@ class BanditsApp(App[None]):
                     painted = now
             if self._touched:
                 due.append(saved + SAVE_INTERVAL)
-                if due[-1] <= now:
+                if due[-1] <= now and painted != now:  # A new frame goes out first.
                     self.save()
                     saved = now
             if session.busy or session.live.playing:

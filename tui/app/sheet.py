@@ -14,8 +14,8 @@ from tui.render.text import Line, Span, merged
 _FILLED = ("chosen", "banner")
 """The roles in which even a space shows."""
 
-_WORTH_SKIPPING = 14
-"""Unchanged cells that cost more to send again than to move the cursor over."""
+_WORTH_SKIPPING = 3
+"""Unchanged cells that usually cost more to send again than to move the cursor over."""
 
 
 class Sheet(Widget):

@@ -1,10 +1,13 @@
 """The app at 80×24 through a real sshd on loopback. Needs Linux and OpenSSH; run it alone:
 
 python -m tests.benchmarks.link
+
+It takes under four minutes.
 """
 
 import contextlib
 import os
+import re
 import shlex
 import shutil
 import socket
@@ -15,10 +18,16 @@ import tempfile
 import time
 from pathlib import Path
 
+from tests.app.helpers import SMALL, screen, start
 from tests.benchmarks.engine import show
 from tests.pty_terminal import APP, DOWN, RIGHT, ROOT, Terminal
+from tui.tabs.listing import TABS
 
 SLOW, FAST = 32_000, 10**8
+HOME = "\x1b[H"
+KEY_PACE = 0.08
+LIVE = "", "--policy thompson", "--means walk --policy action_value"
+"""Between them, these have every picture of Live."""
 EMPTY_APP = """
 import numpy
 from textual.app import App
@@ -71,30 +80,117 @@ def cpu_seconds(folder):
     return sum(map(int, stat.rpartition(")")[2].split()[11:13])) / os.sysconf("SC_CLK_TCK")
 
 
-def volume(folder, port):
-    with connected(folder, port, FAST) as terminal:
-        terminal.pump(10)
-        before, idle = cpu_seconds(folder), terminal.pump(5)
-        show("idle: output", f"{idle} bytes", "0")
-        show("idle: CPU", f"{(cpu_seconds(folder) - before) / 5:.1%}", "under 2%")
-        for start in 0, 1000:
-            terminal.send(f"g{start}\r")
-            terminal.pump(1)
-            sizes = [terminal.send(RIGHT) or terminal.pump(0.15) for _ in range(60)]
-            show(
-                f"one step, from t = {start}",
-                f"{statistics.mean(sizes):.0f} bytes",
-                "1,500 or less",
-            )
-        rates = []
-        terminal.send("--")
-        for _ in range(11):
-            terminal.send("g0\r")
-            terminal.pump(0.7)
-            terminal.send(" ")
-            rates.append(terminal.pump(4) / 4)
-            terminal.send(" +")
-        show("play, at the costliest speed", f"{max(rates) / 1000:.1f} kB/s", "16 or less")
+def rest(terminal, folder):
+    """Until the work in the background is done."""
+    before, now = None, cpu_seconds(folder)
+    while now != before:
+        terminal.pump(0.3)
+        before, now = now, cpu_seconds(folder)
+
+
+def press(terminal, key, patience=0.2):
+    """The bytes that a key brings, and the seconds until the last of them."""
+    before, began, took = len(terminal.raw), time.perf_counter(), 0.0
+    terminal.send(key)
+    while (now := time.perf_counter() - began) < patience:
+        if terminal.pump(0.002):
+            took = now + 0.002
+            patience = max(KEY_PACE, took + 0.02)
+    return len(terminal.raw) - before, took
+
+
+def pictures(flags):
+    session = start(flags)
+    screen(session)
+    return [chart.id for chart in session.tab.charts(session.veil)]
+
+
+def tour(terminal, names, wanted):
+    """Bring up each wanted picture, zoomed and then in its tab. Yields its label, and that `z`."""
+    for name in names:
+        if name in wanted:
+            for label in f"{name}, zoomed", name:
+                terminal.pump(0.15)
+                yield label, press(terminal, "z", patience=2)
+        press(terminal, "v")
+
+
+def steps(terminal, t, count):
+    press(terminal, f"g{t}\r", patience=1)
+    terminal.pump(0.15)
+    return [press(terminal, RIGHT) for _ in range(count)]
+
+
+def play(terminal):
+    """Bytes a second from t = 0, at the costlier of 10 and 10,000 pulls a second."""
+    rates = []
+    for change in "+" * 6, "-" * 6:
+        terminal.send(HOME + " ")
+        terminal.pump(0.25)
+        rates.append(terminal.pump(1))
+        terminal.send(HOME + change)
+    return max(rates)
+
+
+def row(label, idle, keys, step=0, rate=0):
+    """Prints a picture's numbers, and returns them. Key to paint is the slowest key but one."""
+    wait = 1000 * sorted(took for _, took in keys)[-2]
+    moving = f"{step:>8.0f}{rate / 1000:>11.1f}" if step else ""
+    print(f"{label:<38}{idle:>7}{wait:>9.0f}{moving}", flush=True)
+    return idle, wait, step, rate
+
+
+def live_row(terminal, label, arrival):
+    """Steps cost most at the start of a run, so most of these are taken there."""
+    idle, keys = terminal.pump(0.2), [*steps(terminal, 0, 20), *steps(terminal, 1000, 5)]
+    step = statistics.mean(size for size, _ in keys)
+    rate = play(terminal)
+    press(terminal, "g1000\r", patience=1)
+    return row(f"live: {label}", idle, [arrival, *keys], step, rate)
+
+
+def live_pictures(folder, port):
+    seen = set()
+    for flags in LIVE:
+        names = pictures(f"--at 1000 {flags}")
+        with connected(folder, port, FAST, *f"--at 1000 {flags} {SMALL}".split()) as terminal:
+            rest(terminal, folder)
+            for stop in tour(terminal, names, set(names) - seen):
+                yield live_row(terminal, *stop)
+        seen.update(names)
+    with connected(folder, port, FAST, *f"--at 1000 {SMALL}".split()) as terminal:
+        terminal.send("ce\t0.5\r")
+        rest(terminal, folder)
+        names = ["two runs' regret"]
+        for stop in tour(terminal, names, names):
+            yield live_row(terminal, *stop)
+
+
+def table_pictures(folder, port):
+    """At the longest horizon at which a curve has a point for every pull."""
+    with connected(folder, port, FAST, "--horizon", "10000") as terminal:
+        rest(terminal, folder)
+        for number, tab in enumerate(list(TABS)[1:], 2):
+            names = pictures(f"--tab {tab} {SMALL}")
+            terminal.send(str(number))
+            for label, arrival in tour(terminal, names, names):
+                idle, keys = terminal.pump(0.2), [press(terminal, DOWN) for _ in range(4)]
+                yield row(f"{tab}: {label}", idle, [arrival, *keys])
+        terminal.send("1")
+        terminal.pump(0.5)
+        before = cpu_seconds(folder)
+        terminal.pump(3)
+        show("idle: CPU", f"{(cpu_seconds(folder) - before) / 3:.1%}", "under 2%")
+
+
+def every_picture(folder, port):
+    print(f"{'picture':<38}{'idle B':>7}{'key ms':>9}{'step B':>8}{'play kB/s':>11}")
+    rows = [*live_pictures(folder, port), *table_pictures(folder, port)]
+    idle, wait, step, rate = map(max, zip(*rows, strict=True))
+    show("idle: output, in any picture", f"{idle} bytes", "0")
+    show("key to paint, in the slowest picture", f"{wait:.0f} ms", "50 or less")
+    show("one step on average, in the costliest picture", f"{step:.0f} bytes", "1,500 or less")
+    show("play, in the costliest picture", f"{rate / 1000:.1f} kB/s", "16 or less")
 
 
 def lag(folder, port):
@@ -121,16 +217,17 @@ def lag(folder, port):
 
 
 def keys_while_computing(folder, port):
-    for tab, key, mark in ("live", RIGHT, "t = "), ("sweep", DOWN, "Regret by"):
+    for tab, key, mark in ("live", RIGHT, "t = "), ("sweep", DOWN, "p99"):
         with connected(folder, port, FAST, "--horizon", "1e8", "--tab", tab) as terminal:
             terminal.wait_for(mark)
             waits = []
-            for press in range(1, 101):
+            for count in range(1, 41):
                 terminal.pump(0.15)
                 terminal.text()
                 terminal.send(key)
-                row = (0.05, 0.1, 0.25, 0.5, 1, 2, 4)[press % 7]
-                waits.append(terminal.wait_for(f"t = {press} " if tab == "live" else f"> {row:>4}"))
+                c = (0.05, 0.1, 0.25, 0.5, 1, 2, 4)[count % 7]
+                shown = re.compile(f"t = {count} " if tab == "live" else rf">\D*{c} ")
+                waits.append(terminal.wait(lambda shown=shown: shown.search(terminal.text())))
             p95 = statistics.quantiles(waits, n=20)[-1]
             show(f"key to paint while computing, {tab}, p95", f"{1000 * p95:.0f} ms", "50 or less")
 
@@ -140,7 +237,7 @@ def start_and_stop(folder):
         with Terminal(argv, env={"XDG_STATE_HOME": str(folder)}) as terminal:
             return terminal.wait_for_bytes("paused")
 
-    pairs = [(first_frame(APP), first_frame([sys.executable, "-c", EMPTY_APP])) for _ in range(11)]
+    pairs = [(first_frame(APP), first_frame([sys.executable, "-c", EMPTY_APP])) for _ in range(7)]
     ours, empty = map(statistics.median, zip(*pairs, strict=True))
     show(f"first frame, {ours:.2f} s against {empty:.2f} s", f"{ours / empty:.2f}×", "1.5× or less")
     with Terminal(
@@ -164,5 +261,5 @@ def start_and_stop(folder):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name, sshd(Path(name)) as server_port:
         start_and_stop(Path(name))
-        for part in keys_while_computing, lag, volume:
+        for part in keys_while_computing, lag, every_picture:
             part(Path(name), server_port)

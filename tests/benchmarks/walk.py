@@ -49,7 +49,7 @@ STARTS = [
     "--lesson lecture",
     "--lesson beyond --lang zh",
     "--lesson textbook",
-    "--ascii --means clicks --policy thompson --compare ucb1 --hide-truth --shuffle",
+    "--ascii --means clicks --policy thompson --hide-truth --shuffle",
     "--means switch --policy sliding_window_ucb --at 3500",
 ]
 SMALL = "--horizon 1000 --runs 20 --trials 2000"

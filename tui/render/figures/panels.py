@@ -1,7 +1,7 @@
 """One chart on one of matplotlib's axes."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import cycle, pairwise
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ from tui.report.charts import Axis, Bars, Chart, Curves, Histogram, Intervals, L
 # yellow and black. Dashes and markers do the same in grey print.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#882255", "#666633")
 _DASHES = ("solid", (0, (6, 1.5)), (0, (1.5, 1)), (0, (6, 1.5, 1.5, 1.5)), (0, (3, 1)))
+_REFERENCE_DASHES = ("--", ":", "-.", "-")
 _MARKERS = "o^sDxPv*<>h"
 _BAR_MARKS = "|Dx+"
 _GREY, _WARN = "#555555", "#d55e00"
@@ -81,8 +82,9 @@ def _scale(axes: Axes, which: str, axis: Axis, extent: Extent, margin: float = 0
 
 
 def _rules(axes: Axes, rules: Sequence[Rule]) -> None:
+    """A rule with no label is a cursor on the screen, and would mean nothing on paper."""
     low, high = axes.get_xlim()
-    for place, rule in enumerate(rule for rule in rules if low <= rule.value <= high):
+    for place, rule in enumerate(r for r in rules if r.label and low <= r.value <= high):
         axes.axvline(rule.value, color=_GREY, linewidth=0.9, linestyle=":")
         axes.annotate(
             inert(rule.label),
@@ -111,16 +113,24 @@ def _legend(axes: Axes, entries: Legend) -> None:
 
 def _curves(axes: Axes, chart: Curves) -> Legend:
     x, y = extents.of_curves(chart, every_band=True)
-    measured_points = any(series.points for series in chart.series)
-    _scale(axes, "x", chart.x, x, 0.03 if measured_points else 0)
+    _scale(axes, "x", chart.x, x)
+    # The margins keep a spike in the first pulls, and the end points' markers, off the frame.
+    axes.set_xlim(*Scale(x.low, x.high, x.log).value([-0.02, 1.02]))
     _scale(axes, "y", chart.y, y, 0.04)
     axes.grid(color="#e4e4e4", linewidth=0.6)
+    style: dict[str, Any]
     entries: list[tuple[float, Artist, str]] = []
+    noisy = any(_is_noisy(series, y) for series in chart.series)
+    references = cycle(_REFERENCE_DASHES)
     for series in chart.series:
         heights = np.where(np.isfinite(series.y), series.y, np.nan)
         if y.log:
             heights = np.where(heights > 0, heights, np.nan)
-        (line,) = axes.plot(series.x, heights, **_line_style(series, x, y))
+        if series.colour is None:
+            style = {"color": _GREY, "linewidth": 1, "linestyle": next(references)}
+        else:
+            style = _line_style(series, series.colour, x, noisy)
+        (line,) = axes.plot(series.x, heights, **style)
         if len(chart.series) == 1 and series.joined and not series.points and len(heights) > 1:
             line.set_marker("")  # There is no other curve to tell it from.
         if series.band:
@@ -128,8 +138,8 @@ def _curves(axes: Axes, chart: Curves) -> Legend:
         name, last = _name(series.name), extents.last_text(series, chart)
         label = tr("plot.named_value", name=name, value=last) if name and last else name
         entries.append((extents.last_value(series, chart.x), line, label))
-    for place, level in enumerate(chart.levels):
-        line = axes.axhline(level.value, color=_GREY, lw=1, linestyle=("--", "-.")[place % 2])
+    for level in chart.levels:
+        line = axes.axhline(level.value, color=_GREY, lw=1, linestyle=next(references))
         entries.append((level.value, line, level.label))
     entries.sort(key=lambda entry: -np.nan_to_num(entry[0]))  # As the curves end, from the top.
     legend: Legend = [(handle, label) for _, handle, label in entries]
@@ -138,24 +148,28 @@ def _curves(axes: Axes, chart: Curves) -> Legend:
     return legend
 
 
-def _line_style(series: Series, x: Extent, y: Extent) -> dict[str, Any]:
-    if series.colour is None:
-        return {"color": _GREY, "linewidth": 1, "linestyle": (0, (4, 3))}
+def _is_noisy(series: Series, y: Extent) -> bool:
+    """Whether its ups and downs add up to several times the height of the plot."""
+    heights = np.clip(np.asarray(series.y, float), y.low, y.high)
+    return bool(np.nansum(abs(np.diff(heights))) > 3 * (y.high - y.low))
+
+
+def _line_style(series: Series, colour: int, x: Extent, noisy: bool) -> dict[str, Any]:
     style: dict[str, Any] = {
-        "color": _colour(series.colour),
+        "color": _colour(colour),
         "linewidth": 1.7,
-        "linestyle": _DASHES[series.colour % len(_DASHES)],
-        "marker": _MARKERS[series.colour % len(_MARKERS)],
+        "linestyle": _DASHES[colour % len(_DASHES)],
+        "marker": _MARKERS[colour % len(_MARKERS)],
         "markersize": 5,
     }
-    heights = np.clip(np.asarray(series.y, float), y.low, y.high)
-    if np.nansum(abs(np.diff(heights))) > 3 * (y.high - y.low):  # Dashes would blur a noisy curve.
-        style |= {"linewidth": 0.8, "linestyle": "solid"}
+    if noisy:  # Dashes would blur it.
+        style |= {"linewidth": 0.8, "linestyle": "solid", "markersize": 7}
+        style["markeredgecolor"] = "black"
     if not series.joined:
         style["linestyle"] = ""
-    elif not series.points and len(heights) > 1:
+    elif not series.points and len(series.x) > 1:
         # Markers are spaced along x, and staggered, so that those of different curves do not meet.
-        places = (np.arange(6) + (0.3 + 0.38 * series.colour) % 1) / 6
+        places = (np.arange(6) + (0.3 + 0.38 * colour) % 1) / 6
         xs = np.asarray(series.x, float)
         marked = np.searchsorted(xs, Scale(x.low, x.high, x.log).value(places))
         style["markevery"] = np.unique(np.minimum(marked, len(xs) - 1)).tolist()

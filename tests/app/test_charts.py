@@ -164,6 +164,12 @@ def test_names_that_have_no_room_are_owned_up_to():
     assert "p0" in text and "No room to name every curve" in text
 
 
+def test_long_names_are_whole_where_there_are_lines_to_spare():
+    series = [Series(f"gradient step=0.{i} baseline=0", T, T * i, i) for i in (1, 4)]
+    text = "\n".join(shown(curves(*series)))
+    assert "step=0.1" in text and "step=0.4" in text and text.count("baseline=0") == 2
+
+
 def test_crowded_names_stay_around_their_curves():
     assert ends.spread([0.2, 0.4, 5.5, 5.5, 5.5, 9.9], 10) == [0, 1, 4, 5, 6, 9]
 

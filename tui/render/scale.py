@@ -69,8 +69,15 @@ class Scale:
 
     def labels(self, width: int, gap: int = 1) -> list[tuple[int, int, str]]:
         """The cell, the first column and the text of each tick that has room for its label."""
+        ticks = sorted(filter(self.holds, self.ticks or self._round_ticks(width)))
+        for evenly in ticks, ticks[::2]:
+            if len(found := self._labels_of(evenly, width, gap)) == len(evenly):
+                return found
+        return self._labels_of(ticks, width, gap)
+
+    def _labels_of(self, ticks: list[float], width: int, gap: int) -> list[tuple[int, int, str]]:
         found, free = [], 0
-        for tick in filter(self.holds, sorted(self.ticks or self._round_ticks(width))):
+        for tick in ticks:
             text, cell = tick_text(tick, self.percent, self.log), int(self.cell(tick, width))
             start = max(0, min(cell - (len(text) - 1) // 2, width - len(text)))
             if start >= free and len(text) <= width:

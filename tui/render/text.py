@@ -69,11 +69,16 @@ def fit(line: Line, width: int) -> Line:
     return [*kept, Span("…", "dim")] if width > 0 else []
 
 
-def shortened(span: Span, width: int) -> Span:
-    """Closed up, and then cut in the middle, since names that start alike differ at their ends."""
+def closed_up(span: Span, width: int) -> Span:
+    """A name that is too wide loses the spaces around its signs."""
     if cell_len(span.text) <= width:
         return span
-    text = span.text.replace(" = ", "=").replace(" × ", "×")
+    return Span(span.text.replace(" = ", "=").replace(" × ", "×"), span.role)
+
+
+def shortened(span: Span, width: int) -> Span:
+    """Closed up, and then cut in the middle, since names that start alike differ at their ends."""
+    text = closed_up(span, width).text
     if cell_len(text) <= width:
         return Span(text, span.role)
     tail = set_cell_size(text[::-1], max(0, width - 1) // 2)[::-1].lstrip()

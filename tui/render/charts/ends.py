@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from tui.render.charts.canvas import Canvas
-from tui.render.text import Span, blank, fit, shortened, width_of
+from tui.render.text import Line, Span, blank, closed_up, fit, shortened, width_of, wrap
 
 _VALUE_WIDTH = 4
 """Kept for a value even when it is shorter, so that the plot holds still while the value grows."""
@@ -27,15 +27,30 @@ def width(ends: Sequence[End]) -> int:
 
 
 def write(canvas: Canvas, column: int, ends: Sequence[End], heights: Sequence[float]) -> None:
-    """Each end on a line of its own, in order of height. `heights` are in rows."""
+    """Each end on lines of its own, in order of height. `heights` are in rows."""
     order = sorted(range(len(ends)), key=lambda index: (heights[index], ends[index].height))
-    rows = spread([heights[index] for index in order], canvas.height)
-    for index, row in zip(order, rows, strict=True):
-        end = ends[index]
-        # The value comes first, since so many names end in a number.
-        start = [end.key, blank(1), *fit([end.value], _value_width(end, ends))]
-        name = shortened(end.name, canvas.width - column - width_of(start))
-        canvas.write(column, row, [*start, name])
+    spare = canvas.height - len(ends)
+    lines: list[Line] = []
+    wanted: list[float] = []
+    for index in order:
+        own = _lines(ends[index], ends, canvas.width - column, may_wrap=spare > 0)
+        spare -= len(own) - 1
+        lines += reversed(own)
+        wanted += [heights[index] - below for below in reversed(range(len(own)))]
+    for line, row in zip(lines, spread(wanted, canvas.height), strict=True):
+        canvas.write(column, row, line)
+
+
+def _lines(end: End, ends: Sequence[End], width: int, may_wrap: bool) -> list[Line]:
+    """A long name takes a second line if there is one to spare, and is otherwise cut."""
+    # The value comes first, since so many names end in a number.
+    start = [end.key, blank(1), *fit([end.value], _value_width(end, ends))]
+    room = width - width_of(start)
+    name = closed_up(end.name, room)
+    wrapped = wrap(name.text, room, name.role)
+    if may_wrap and len(wrapped) == 2:
+        return [[*start, *wrapped[0]], [blank(width - room), *wrapped[1]]]
+    return [[*start, shortened(name, room)]]
 
 
 def _value_width(end: End, ends: Sequence[End]) -> int:

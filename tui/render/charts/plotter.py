@@ -87,18 +87,19 @@ class Plotter:
         cells = np.array([self._cells(trace) for trace in traces])
         cells[[not series.joined for series in measured]] = 0
         owners = _owners(cells, [series.chosen for series in measured])
-        every_dot, alone = np.bitwise_or.reduce(cells), (cells > 0).sum(axis=0) == 1
-        in_front = np.zeros_like(alone)
+        every_dot, sharers = np.bitwise_or.reduce(cells), (cells > 0).sum(axis=0)
+        in_front = np.zeros_like(sharers, bool)
         for index, (series, trace) in enumerate(zip(measured, traces, strict=True)):
             owned, shown = owners == index, every_dot
             if series.chosen and several and series.joined and not is_ascii():
-                # It grows thick into empty cells, but takes no more of the others'.
-                shown = self._cells(trace, thick=True)
+                # It grows thick only into empty cells. One curve beside it in a cell keeps its
+                # dots, so as not to break off; a crowd would make a blot.
+                shown = self._cells(trace, thick=True) | np.where(sharers == 2, every_dot, 0)
                 owned |= (shown > 0) & (owners < 0)
                 in_front |= owned
             self._canvas.paint(owned, braille.characters(shown), role_of(series))
             if several and not series.points:
-                self._keys(series, trace, owned, alone)
+                self._keys(series, trace, owned, sharers == 1)
         # A reference that runs along with a curve keeps every other dash, in its own grey.
         kept = (dashes > 0) & (owners >= 0) & ~in_front & (np.arange(self._columns) % 4 == 0)
         self._canvas.paint(kept, braille.characters(dashes | every_dot), "dim")

@@ -1,8 +1,10 @@
 """The real Textual app, driven by its pilot."""
 
+import threading
 from pathlib import Path
 
 from tests.app.helpers import SMALL, drive, screen, shown, start, until, words
+from tui.session import export
 from tui.tabs.listing import TABS
 
 
@@ -57,6 +59,23 @@ def test_nothing_hidden_is_in_the_form_or_copied_and_no_copy_is_claimed():
         assert "123" not in pilot.app.clipboard + shown(pilot.app)
 
     drive(f"--hide-truth --means 0.123,0.876 {SMALL}", script)
+
+
+def test_keys_answer_while_a_figure_is_made_and_quitting_waits_for_it(monkeypatch):
+    go_on, render = threading.Event(), export.render
+    monkeypatch.setattr(export, "render", lambda *given: go_on.wait(30) and render(*given))
+
+    async def script(pilot):
+        await pilot.press("x", *"png", "enter", "right")
+        await until(pilot, "t = 101")
+        await pilot.press("q", "q")
+        assert not pilot.app._exit
+        go_on.set()
+        await pilot.app.workers.wait_for_complete()
+        assert pilot.app._exit
+
+    drive(f"--at 100 {SMALL}", script)
+    assert Path("bandits-trace.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_mouse_palette_language_and_saving():

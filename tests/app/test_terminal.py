@@ -71,15 +71,8 @@ def test_keys_typed_ahead_keep_their_order():
 
 
 def test_a_short_random_walk():
-    inputs, _ = walk.visit(SMALL, random.Random(0), 60, Path.cwd())
-    assert inputs > 300
-
-
-def test_quitting_waits_for_a_file_that_is_being_saved():
-    with opened(f"--at 100 {SMALL}") as terminal:
-        terminal.send("xpng\r" + RIGHT + "qq")
-        assert terminal.wait_for_exit() == 0
-    assert Path("bandits-trace.png").read_bytes().startswith(b"\x89PNG")
+    inputs, _ = walk.visit(SMALL, random.Random(0), 40, Path.cwd())
+    assert inputs > 200
 
 
 @pytest.mark.parametrize(

@@ -23,8 +23,9 @@ def help_lines(session: Session, width: int) -> list[Line]:
     for column, start in enumerate(range(0, len(rows), height)):
         table = beside(table, column * _COLUMN, rows[start : start + height])
     lines += [[say(tr("help.keys"), "title")], *table]
-    for topic in session.tab.name, "conventions":
-        lines += [[], *wrap(tr(f"help.{topic}"), width)]
+    if not session.presenting.on_slide:
+        for topic in session.tab.name, "conventions":
+            lines += [[], *wrap(tr(f"help.{topic}"), width)]
     return lines
 
 

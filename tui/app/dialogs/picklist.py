@@ -111,7 +111,8 @@ class PickList(Dialog):
     def _keys(self, width: int) -> Row:
         enter, escape = ("tick", "done") if self._items[0].is_on else ("pick", "cancel")
         buttons = [Button("enter", "Enter", enter), Button("escape", "Esc", escape)]
-        return self.buttons([*buttons, Button("down", "↑/↓", "move")], width)
+        moves = [Button("up", "↑", "up"), Button("down", "↓", "down")]
+        return self.buttons([*buttons, *moves], width)
 
 
 def matching(items: Sequence[Item], typed: str) -> list[Item]:

@@ -201,6 +201,14 @@ def test_noise_is_averaged_and_a_spike_is_not():
     assert max(abs(value_at(y) - 1) for x, y in dots(lines) if x > left + 1) < 0.05
 
 
+def test_a_curve_stays_thin_where_it_is_noisier_than_elsewhere():
+    noise = np.random.default_rng(1).normal(0, 0.05, 10_000)
+    heights = 1 + np.where(np.arange(10_000) < 3000, noise, 0)
+    lines = shown(curves(Series("a", np.arange(10_000), heights, 0), y=Axis("r", low=0, high=2)))
+    value_at = reader(y_ticks(lines))
+    assert max(abs(value_at(y) - 1) for _, y in dots(lines)) < 0.05
+
+
 def test_a_curve_that_grows_by_a_point_changes_few_cells():
     def at(t):
         series = [Series(f"arm {i}", T[:t], np.sqrt(T[:t]) * (i + 1), i) for i in range(5)]

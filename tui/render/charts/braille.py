@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from bandits.arrays import Bools, Floats, Ints
@@ -15,6 +16,7 @@ ACROSS, UP = 2, 4
 _BITS = np.array([[0x40, 0x80], [0x04, 0x20], [0x02, 0x10], [0x01, 0x08]])
 _SPIKE = 4.5
 """How many standard deviations of a curve's noise a point must stand out by, to be drawn."""
+_NEIGHBOURS = 3
 
 
 @dataclass(frozen=True)
@@ -46,12 +48,13 @@ def trace(xs: Floats, ys: Floats, columns: int) -> Trace:
     xs, ys = xs[placed], np.where(np.isfinite(ys), ys, np.nan)[placed]
     if not xs.size:
         return Trace(*np.full((3, columns), np.nan))
-    noise = _noise(ys) if xs.size > columns else 0.0
     known = np.isfinite(ys) & (xs >= 0) & (xs < columns)
     column, heights = xs[known].astype(int), ys[known]
     counts = np.bincount(column, minlength=columns)
     means = np.bincount(column, heights, columns) / np.maximum(counts, 1)
-    spikes = abs(heights - means[column]) >= _SPIKE * noise
+    strays = heights - means[column]
+    spreads = np.sqrt(np.bincount(column, strays * strays, columns) / np.maximum(counts, 1))
+    spikes = abs(strays) >= _SPIKE * _usual(spreads)[column]
     ys[known] = np.where(spikes, heights, means[column])
 
     edges = np.interp(np.arange(columns + 1), xs, ys, np.nan, np.nan)
@@ -63,12 +66,10 @@ def trace(xs: Floats, ys: Floats, columns: int) -> Trace:
     return Trace(middle, low, high)
 
 
-def _noise(ys: Floats) -> float:
-    """The points' standard deviation about the curve, which trends and jumps barely change."""
-    bends = abs(np.diff(ys, 2))
-    bends = np.sort(bends[np.isfinite(bends)])  # np.median would import numpy.ma, which is slow.
-    # For normal noise, the median size of a second difference is 0.6745·√6 = 1.65 deviations.
-    return float(bends[bends.size // 2]) / 1.65 if bends.size else 0.0
+def _usual(spreads: Floats) -> Floats:
+    """The median of each column's spread and its neighbours', which one spike does not raise."""
+    around = sliding_window_view(np.pad(spreads, _NEIGHBOURS, "reflect"), 2 * _NEIGHBOURS + 1)
+    return np.sort(around)[:, _NEIGHBOURS]  # np.median would import numpy.ma, which is slow.
 
 
 def packed(dots: Bools) -> Ints:

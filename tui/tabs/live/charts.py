@@ -12,6 +12,7 @@ from tui.report.charts import Axis, Chart, Curves, Lane, Lanes, Rule, Series
 from tui.report.model import Telling
 from tui.report.veil import CHOICE, POLICY, TRUTH
 from tui.tabs.live.moment import Moment
+from tui.tabs.shared import colours
 
 MOST_CURVES = 10
 
@@ -120,11 +121,11 @@ def pulls(moment: Moment) -> Chart:
 
 def regret(runs: Sequence[Named]) -> Chart:
     """Every run in one chart."""
-    series = []
+    series, inks = [], _inks(runs)
     for index, (name, moment) in enumerate(runs):
         t, regrets, _ = _totals(moment)
         last = numerals.regret(moment.run.regret)
-        series.append(Series(name, t, regrets, index, last=last, tells=_tells(index)))
+        series.append(Series(name, t, regrets, inks[index], last=last, tells=_tells(index)))
     most = max(moment.run.regret for _, moment in runs)
     y = Axis(tr("live_axis.regret"), low=0, high=round_up(max(most, 1), (1, 1.5, 2, 3, 5, 8)))
     title, time = _title_of_runs("regret", runs), _time(runs[0][1])
@@ -133,14 +134,14 @@ def regret(runs: Sequence[Named]) -> Chart:
 
 def reward(runs: Sequence[Named]) -> Chart:
     """The mean reward of a pull so far, between an even split and the best arm."""
-    main, series = runs[0][1], []
+    main, series, inks = runs[0][1], [], _inks(runs)
     time = _time(main)
     assert time.high
     for index, (name, moment) in enumerate(runs):
         t, _, rewards = _totals(moment)
         settled = t > time.high // 50  # A mean of a few pulls would stretch the axis.
         means = rewards[settled] / t[settled]
-        series.append(Series(name, t[settled], means, index, tells=_tells(index)))
+        series.append(Series(name, t[settled], means, inks[index], tells=_tells(index)))
     levels = []
     if not main.run.problem.moving:
         even = main.true_means.mean()
@@ -150,6 +151,10 @@ def reward(runs: Sequence[Named]) -> Chart:
         ]
     title, y = _title_of_runs("reward", runs), Axis(tr("live_axis.reward"))
     return Curves("reward", title, time, y=y, series=series, levels=levels, tells=("reward",))
+
+
+def _inks(runs: Sequence[Named]) -> list[int]:
+    return colours.of([moment.run.policy for _, moment in runs])
 
 
 def _tells(index: int) -> tuple[str, ...]:

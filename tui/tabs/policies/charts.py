@@ -12,7 +12,7 @@ from tui.language.numerals import amount, score
 from tui.report.charts import Axis, Chart, Curves, Histogram, Rule, Series
 from tui.settings import policies
 from tui.settings.study import Study
-from tui.tabs.shared import study
+from tui.tabs.shared import colours, study
 from tui.tabs.shared.study import Row
 
 _MOST_SWITCHES = 10
@@ -23,13 +23,15 @@ _ROOM_FOR_A_BOUND = 2.5
 def charts(
     setup: Study, rows: Sequence[Row], lines: Sequence[Timeline], chosen: int | None
 ) -> list[Chart]:
+    inks = colours.of([row.spec.policy for row in rows])
+
     def series(bands: Sequence[Band]) -> list[Series]:
         return [
             Series(
                 policies.label(rows[index].spec.policy),
                 lines[index].t,
                 band.mean,
-                index,
+                inks[index],
                 chosen=index == chosen,
                 band=study.band(band.mean, band.se),
                 row=index,
@@ -43,10 +45,11 @@ def charts(
     if setup.problem.fixed and setup.problem.length is None:
         rewards = [_expected_reward(line, max(setup.problem.means)) for line in lines]
         counted = tr("picture.expected")
+    spread_out = min(chosen or 0, len(rows) - 1)
     return [
         regret,
         replace(_best_share(setup, series([line.best_share for line in lines])), note=smoothed),
-        _spread(setup, rows, min(chosen or 0, len(rows) - 1)),
+        _spread(setup, rows, spread_out, inks[spread_out]),
         replace(_reward(setup, series(rewards)), note=sentences([counted, smoothed])),
         _regret_log(setup, rows, regret),
     ]
@@ -110,7 +113,7 @@ def _reward(setup: Study, series: Sequence[Series]) -> Curves:
     return replace(_over_time(setup, "reward", Axis(tr("scale.reward")), ends), levels=levels)
 
 
-def _spread(setup: Study, rows: Sequence[Row], index: int) -> Histogram:
+def _spread(setup: Study, rows: Sequence[Row], index: int, ink: int) -> Histogram:
     row, (x, edges) = rows[index], study.regret_bins(rows)
     values = {"policy": policies.label(row.spec.policy), "t": f"{row.last.t:,}"}
     return Histogram(
@@ -120,6 +123,6 @@ def _spread(setup: Study, rows: Sequence[Row], index: int) -> Histogram:
         y=Axis(tr("scale.runs"), whole=True, low=0),
         edges=edges,
         heights=study.runs_in_bins(row.last, edges),
-        colour=index,
+        colour=ink,
         tells=study.EVERY_RUN,
     )

@@ -7,7 +7,7 @@ from tui.render.text import Span
 from tui.report.model import Section
 from tui.tabs.policies import report
 from tui.tabs.policies.settings import LECTURE_POLICIES, Comparison
-from tui.tabs.shared import study
+from tui.tabs.shared import colours, study
 from tui.tabs.shared.study_tab import StudyTab
 from tui.tabs.shared.tab import Ids, by_rows
 from tui.work.experiments import Results
@@ -42,4 +42,4 @@ class PoliciesTab(StudyTab[Comparison]):
         return by_rows(report.QUOTABLE, len(setup.specs))
 
     def key(self, row: int) -> Span:
-        return charts.key(row)
+        return charts.key(colours.of([spec.policy for spec in self.setup.specs])[row])

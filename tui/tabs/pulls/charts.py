@@ -11,7 +11,7 @@ from tui.report.charts import Axis, Bar, Bars, Chart, Curves, Mark, Series
 from tui.settings import policies
 from tui.settings.study import Study
 from tui.tabs.pulls.arms import WorseArm, labels
-from tui.tabs.shared import study
+from tui.tabs.shared import colours, study
 from tui.tabs.shared.facts import arm_name
 from tui.tabs.shared.study import Row
 
@@ -24,10 +24,12 @@ def charts(
     words = {"context": study.context(setup), "t": f"{rows[0].last.t:,}"}
     note = tr("picture.lai_robbins_is") if arms[0].lower is not None else ""
     names, pull_bars, cost_bars = labels(rows), [], []
+    inks = colours.of([one.spec.policy for one in rows])
     for place, arm in enumerate(arms):
+        group = arm_name(setup, arm.arm)
         for index, name in enumerate(names):
             chosen = (place, index) == (row, policy)
-            bar = Bar(name, 0, index, group=arm_name(setup, arm.arm), chosen=chosen, row=place)
+            bar = Bar(name, 0, inks[index], group=group, chosen=chosen, row=place)
             pulls, cost = arm.pulls[index], arm.gap * arm.pulls[index]
             pull_bars.append(replace(bar, value=pulls, text=amount(pulls), marks=_marks(arm)))
             cost_bars.append(replace(bar, value=cost, text=amount(cost)))
@@ -78,12 +80,13 @@ def _against_gap(rows: Sequence[Row], arms: Sequence[WorseArm], chosen: int | No
     """A point for each gap. Arms with the same gap have the same bounds, and share a point."""
     gaps = sorted({arm.gap for arm in arms})
     alike = [[arm for arm in arms if arm.gap == gap] for gap in gaps]
+    inks = colours.of([row.spec.policy for row in rows])
     series = [
         Series(
             policies.label(row.spec.policy),
             gaps,
             [fmean(arm.pulls[index] for arm in group) for group in alike],
-            index,
+            inks[index],
             chosen=index == chosen,
             points=True,
             last="",
@@ -97,7 +100,6 @@ def _against_gap(rows: Sequence[Row], arms: Sequence[WorseArm], chosen: int | No
             if len(gaps) > 1:
                 series.append(Series(tr(name), gaps, bounds, tells=(key,)))
             else:  # One point makes no dashed line.
-                series.append(
-                    Series(tr(name), gaps, bounds, len(series), points=True, tells=(key,))
-                )
+                inks.append(max(inks) + 1)
+                series.append(Series(tr(name), gaps, bounds, inks[-1], points=True, tells=(key,)))
     return series

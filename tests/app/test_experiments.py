@@ -47,6 +47,7 @@ def test_an_edit_cancels_the_job_and_shows_no_stale_figure():
     partial = session.tabs["sweep"].status()
     assert not partial.done
     assert session.tabs["sweep"].reached(partial.results).startswith("t = ")
+    assert session.tab.charts(session.veil)[0].note.startswith("Still computing: t = ")
     session.edit({"horizon": "100", "values": "1, 3"})
     assert not session.tabs["sweep"].status().results
     assert "done" in screen(session)

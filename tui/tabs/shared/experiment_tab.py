@@ -94,7 +94,13 @@ class ExperimentTab(Tab, Generic[AnySetup]):
         return [self.section(status)] if status.done and status.results else []
 
     def charts(self, veil: Veil) -> Sequence[Chart]:
-        return conceal(self.section(self.status()), veil).charts
+        """A picture on its own has no heading to say that it is unfinished, so its note does."""
+        status = self.status()
+        charts = conceal(self.section(status), veil).charts
+        if status.done:
+            return charts
+        unfinished = tr("picture.unfinished", reached=self.reached(status.results))
+        return [replace(chart, note=unfinished) for chart in charts]
 
     @abstractmethod
     def reached(self, results: Results) -> str:

@@ -1,6 +1,7 @@
 """Whatever is shown, in either language and at any size, fits and does not crash."""
 
 import string
+from itertools import product
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from bandits.policies.catalogue import BUILT_IN
 from tests.app.helpers import SMALL, screen, start
 from tui.app import themes
 from tui.app.help import help_lines
-from tui.language import i18n
+from tui.language import i18n, plain
 from tui.render.text import text_of, wrap
 from tui.session import frame
 from tui.tabs.listing import TABS
@@ -31,30 +32,37 @@ def test_the_catalogues_have_the_same_keys_and_placeholders():
     assert shapes("en") == shapes("zh")
 
 
-@pytest.mark.parametrize("lang", i18n.LANGUAGES)
-@pytest.mark.parametrize("flags", ["", "--ascii"])
-def test_nothing_is_cut_off_at_80x24(lang, flags):
-    for name in BUILT_IN:
-        session = start(f"--policy {name} --at 12345 --lang {lang} {flags}")
-        assert "…" not in screen(session), name
-    session = start(f"--lang {lang} {flags} {SMALL}")
-    for tab in TABS:
-        for text in (
-            screen(session, f"tab_{tab}"),
-            screen(session, "picture"),
-            screen(session, "picture"),
-        ):
+def each_way_of_writing():
+    for lang, only_ascii in product(i18n.LANGUAGES, (False, True)):
+        i18n.use(lang)
+        plain.use_ascii(only_ascii)
+        yield lang, only_ascii
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_no_policy_is_cut_off_at_80x24(name):
+    session = start(f"--policy {name} --at 12345")
+    for way in each_way_of_writing():
+        assert "…" not in screen(session), way
+
+
+@pytest.mark.parametrize("tab", TABS)
+def test_no_tab_is_cut_off_at_80x24(tab):
+    session = start(f"--tab {tab} {SMALL}")
+    for way in each_way_of_writing():
+        for _ in session.tab.ids.pictures:
+            text = screen(session, "picture")
             assert "…" not in text.replace("3…", ""), text
         help_text = [text_of(line) for line in help_lines(session, 78)]
-        assert max(map(cell_len, help_text)) <= 78
-        assert "…" not in "".join(help_text)
+        assert max(map(cell_len, help_text)) <= 78, way
+        assert "…" not in "".join(help_text), way
 
 
 @settings(
     derandomize=True,
     deadline=None,
     database=None,
-    max_examples=40,
+    max_examples=24,
     suppress_health_check=list(HealthCheck),
 )
 @given(

@@ -58,8 +58,8 @@ class Scale:
         return np.asarray(self.low + (self.high - self.low) * along)
 
     def share(self, values: ArrayLike) -> Floats:
-        """The position, with what lies outside put at the nearer end."""
-        return np.asarray(np.clip(np.nan_to_num(self.position(values)), 0, 1))
+        """The position, with what lies outside put at the nearer end, and NaN at 0."""
+        return np.asarray(np.fmin(np.fmax(self.position(values), 0), 1))
 
     def cell(self, values: ArrayLike, cells: int) -> Ints:
         return np.asarray(np.minimum(self.share(values) * cells + _SLACK, cells - 1).astype(int))

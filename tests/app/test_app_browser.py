@@ -10,9 +10,9 @@ from aiohttp import WSMsgType
 from aiohttp.test_utils import TestClient, TestServer
 from textual_serve.server import Server
 
-from tests.app.helpers import SMALL, rows
+from tests.app.helpers import rows
 from tests.app.test_app_work import FAULTY
-from tests.pty_terminal import APP, RIGHT, ROOT
+from tests.pty_terminal import APP, RIGHT, ROOT, TINY
 
 
 class Visitor:
@@ -39,7 +39,14 @@ def test_a_visitor_gets_a_download_and_the_server_no_file(monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     monkeypatch.setenv("HOME", str(Path.cwd()))  # Textual's own choice would be ~/Downloads.
     Path("mine.py").write_text(FAULTY)
-    command = f"exec {shlex.join(APP)} --policy mine.py:Prints --at 50 {SMALL}"
+    command = f"exec {shlex.join(APP)} --policy mine.py:Prints --at 50 {TINY}"
+    apps, spawn = [], asyncio.create_subprocess_shell
+
+    async def spawn_and_note(*given, **options):
+        apps.append(await spawn(*given, **options))
+        return apps[-1]
+
+    monkeypatch.setattr(asyncio, "create_subprocess_shell", spawn_and_note)
 
     async def visit():
         site = TestServer(await Server(command)._make_app(), host="127.0.0.1")
@@ -54,7 +61,7 @@ def test_a_visitor_gets_a_download_and_the_server_no_file(monkeypatch):
             await socket.send_json(["stdin", "qq"])
             while not socket.closed:
                 await socket.receive(timeout=30)
-            await asyncio.sleep(0.5)  # The server closes the socket before the app has ended.
+            assert await apps[0].wait() == 0  # The server does not wait for the app to end.
             return response.headers["Content-Disposition"], text
 
     disposition, text = asyncio.run(visit())

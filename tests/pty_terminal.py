@@ -18,6 +18,8 @@ import pyte
 
 ROOT = Path(__file__).parents[1]
 APP = [sys.executable, "-m", "tui"]
+TINY = "--horizon 10 --runs 2 --trials 10"
+"""Sizes for a test that reads no table. The app computes every tab as soon as it starts."""
 UP, DOWN, RIGHT, LEFT, PAGE_UP, PAGE_DOWN = (f"\x1b[{c}" for c in ("A", "B", "C", "D", "5~", "6~"))
 
 
@@ -44,7 +46,7 @@ class Terminal:
         self._screen = pyte.Screen(*size)
         self._stream = pyte.Stream(self._screen)
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
-        self._fed, self._held = 0, ""
+        self._fed, self._held, self._text = 0, "", None
         self.fd, child = os.openpty()
         self.resize(*size)
         self.cooked = termios.tcgetattr(self.fd)
@@ -73,6 +75,7 @@ class Terminal:
 
     def resize(self, columns, rows):
         self._screen.resize(rows, columns)
+        self._text = None
         fcntl.ioctl(self.fd, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
 
     def hang_up(self):
@@ -112,17 +115,20 @@ class Terminal:
     def screen(self):
         data = self._held + self._decode(bytes(self.raw[self._fed :]))
         cut = found.start() if (found := _UNFINISHED.search(data)) else len(data)
-        self._fed, self._held = len(self.raw), data[cut:]
+        self._fed, self._held, self._text = len(self.raw), data[cut:], None
         # pyte has no alternate screen, which a real terminal clears on the way in.
         self._stream.feed(_UNSUPPORTED.sub("", data[:cut]).replace("\x1b[?1049h", "\x1b[2J"))
         return self._screen
 
     def text(self):
-        screen = self.screen
-        rows = (screen.buffer[y] for y in range(screen.lines))
-        return "\n".join(
-            "".join(row[x].data for x in range(screen.columns)).rstrip() for row in rows
-        )
+        """Waiting asks for it very often, so it is kept until more has been written."""
+        if self._text is None or self._fed < len(self.raw):
+            screen = self.screen
+            rows = (screen.buffer[y] for y in range(screen.lines))
+            self._text = "\n".join(
+                "".join(row[x].data for x in range(screen.columns)).rstrip() for row in rows
+            )
+        return self._text
 
     def modes_left_on(self):
         last = self.raw.rfind

@@ -3,13 +3,14 @@
 import threading
 from pathlib import Path
 
-from tests.app.helpers import SMALL, drive, screen, shown, start, until, words
+from tests.app.helpers import drive, screen, shown, start, until, words
+from tests.pty_terminal import TINY
 from tui.session import export
 from tui.tabs.listing import TABS
 
 
 def test_every_tab_computes_in_the_background_and_a_row_opens_in_live():
-    twin = start(f"--at 1000 {SMALL}")  # It does its work without the thread.
+    twin = start(f"--at 1000 {TINY}")  # It does its work without the thread.
 
     async def script(pilot):
         await pilot.press("right")
@@ -21,7 +22,7 @@ def test_every_tab_computes_in_the_background_and_a_row_opens_in_live():
         await pilot.press("down", "enter")
         await until(pilot, "UCB1 c = 0.1")
 
-    drive(f"--at 1000 {SMALL}", script)
+    drive(f"--at 1000 {TINY}", script)
 
 
 def test_a_bad_edit_is_an_inline_message_and_a_good_one_replays():
@@ -33,7 +34,7 @@ def test_a_bad_edit_is_an_inline_message_and_a_good_one_replays():
         await pilot.press("e", "tab", *"0.1", "tab", *"208", "enter", "g", *"1e4", "enter")
         await until(pilot, "t = 10,000 regret 479.1")
 
-    drive(f"--at 1000 {SMALL}", script)
+    drive(f"--at 1000 {TINY}", script)
 
 
 def test_the_clicker_works_through_a_dialog_and_its_other_keys_do_nothing():
@@ -43,9 +44,9 @@ def test_the_clicker_works_through_a_dialog_and_its_other_keys_do_nothing():
         await pilot.press("escape", "f5", "b", "full_stop")
         assert shown(pilot.app) == before
         await pilot.press("e", "pagedown")
-        await until(pilot, words(screen(start(SMALL), "next_scene")))
+        await until(pilot, words(screen(start(TINY), "next_scene")))
 
-    drive(SMALL, script)
+    drive(TINY, script)
 
 
 def test_nothing_hidden_is_in_the_form_or_copied_and_no_copy_is_claimed():
@@ -58,7 +59,7 @@ def test_nothing_hidden_is_in_the_form_or_copied_and_no_copy_is_claimed():
         assert "report trace" in pilot.app.clipboard
         assert "123" not in pilot.app.clipboard + shown(pilot.app)
 
-    drive(f"--hide-truth --means 0.123,0.876 {SMALL}", script)
+    drive(f"--hide-truth --means 0.123,0.876 {TINY}", script)
 
 
 def test_keys_answer_while_a_figure_is_made_and_quitting_waits_for_it(monkeypatch):
@@ -74,7 +75,7 @@ def test_keys_answer_while_a_figure_is_made_and_quitting_waits_for_it(monkeypatc
         await pilot.app.workers.wait_for_complete()
         assert pilot.app._exit
 
-    drive(f"--at 100 {SMALL}", script)
+    drive(f"--at 100 {TINY}", script)
     assert Path("bandits-trace.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -95,6 +96,6 @@ def test_mouse_palette_language_and_saving():
         await pilot.press("x", "up", "enter")
         assert " -m tui report sweep --means easy" in pilot.app.clipboard
 
-    drive(SMALL, script)
+    drive(TINY, script)
     assert "中位数" in Path("bandits-screen.svg").read_text()
     assert "Markdown" not in Path("bandits-screen.svg").read_text()

@@ -27,15 +27,16 @@ def examples(page, language="python"):
 
 def test_the_tutorial(run, capsys):
     *classes, notebook = examples("own-policy.md")
+    sizes = "--horizon 100 --runs 5"
     Path("mine.py").write_text("".join(classes))
     for command in examples("own-policy.md", "sh")[0].splitlines():
         flags = command.split(" --horizon")[0].split()[3:]
         if flags[:2] == ["report", "trace"]:
             assert "pull 19" in words(run(*flags))
         elif flags[0] == "report":
-            assert "MyUCB" in run(*flags, *SMALL.split())
+            assert "MyUCB" in run(*flags, *sizes.split())
         else:
-            assert "MyUCB" in screen(start(" ".join([*flags, SMALL])))
+            assert "MyUCB" in screen(start(" ".join([*flags, sizes])))
     names = {}
     exec("".join(classes) + re.sub("from mine .*", "", notebook), names)
     assert capsys.readouterr().out.split() == ["19", str(names["result"]["regret"].mean())]
@@ -44,7 +45,7 @@ def test_the_tutorial(run, capsys):
     assert np.array_equal(stepped.counts, names["result"]["counts"][1])
 
     own = "--policy ./mine.py:Jitter --policy ./mine.py:MyUCB:c=0.5"
-    flags = f"report policies {own} --format csv {SMALL}".split()
+    flags = f"report policies {own} --format csv {sizes}".split()
     alone = run(*flags)
     assert run(*flags, "--jobs", "2") == alone
     assert {row["policy"] for row in rows(alone)} == {"Jitter", "MyUCB:c=0.5"}
@@ -59,7 +60,7 @@ def test_the_library_and_lesson_examples(capsys):
     names["plt"].close()
     late_best = [line.get_ydata()[-100:].mean() for line in names["axes"][1].lines]
     assert late_best == pytest.approx([0.35, 0.59, 0.80], abs=0.1)
-    assert examples("lessons.md", "toml")[0] == (DATA / "lesson-v1.toml").read_text()
+    assert examples("lessons.md", "toml")[0] == (DATA / "lesson-v2.toml").read_text()
     assert all(f"`{name}" in (ROOT / "docs/library.md").read_text() for name in b.__all__)
 
 

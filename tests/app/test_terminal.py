@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.app.helpers import SMALL, screen, start, words
+from tests.app.helpers import screen, start, words
 from tests.app.test_app_work import FAULTY
 from tests.benchmarks import walk
-from tests.pty_terminal import APP, DOWN, LEFT, PAGE_DOWN, RIGHT, Terminal
+from tests.pty_terminal import APP, DOWN, LEFT, PAGE_DOWN, RIGHT, TINY, Terminal
 from tui.language.plain import GLYPHS
 from tui.session import state
 from tui.tabs.listing import TABS
@@ -22,14 +22,14 @@ from tui.tabs.listing import TABS
 BUSY = "--tab sweep --horizon 1e8"
 
 
-def opened(flags=SMALL, prefix=APP, **options):
+def opened(flags=TINY, prefix=APP, **options):
     terminal = Terminal([*prefix, *flags.split()], cwd=Path.cwd(), **options)
     terminal.wait_for("? ")
     return terminal
 
 
 def test_step_back_and_quit():
-    with opened(f"--at 1000 {SMALL}") as terminal:
+    with opened(f"--at 1000 {TINY}") as terminal:
         before = terminal.wait_for("591") and terminal.text()
         terminal.send(RIGHT)
         terminal.wait_for("592")
@@ -43,10 +43,11 @@ def test_step_back_and_quit():
         assert b"\x1b[>" not in terminal.raw  # The Kitty keyboard protocol was never asked for.
 
 
-def test_partial_repaints_add_up_to_the_right_screen_in_chinese():
-    flags = f"--lang zh --policy thompson {SMALL}"
+def test_partial_repaints_add_up_to_the_right_screen_in_chinese_even_in_a_latin_1_locale():
+    flags = f"--lang zh --policy thompson {TINY}"
     session = start(flags)
-    with opened(flags) as terminal:
+    with opened(flags, env={"PYTHONIOENCODING": "latin-1", "LANG": "en_US.ISO-8859-1"}) as terminal:
+        terminal.wait_for("μ")
         for key, action in [
             *[(RIGHT, "step")] * 4,
             ("]", "decade"),
@@ -71,7 +72,7 @@ def test_keys_typed_ahead_keep_their_order():
 
 
 def test_a_short_random_walk():
-    inputs, _ = walk.visit(SMALL, random.Random(0), 40, Path.cwd())
+    inputs, _ = walk.visit(TINY, random.Random(0), 40, Path.cwd())
     assert inputs > 200
 
 
@@ -90,7 +91,7 @@ def test_any_ending_in_mid_computation_restores_the_terminal(ending, status):
 @pytest.mark.parametrize(("ending", "status"), [("\x03", 0), (signal.SIGTERM, 143)])
 def test_an_ending_does_not_need_the_main_thread(ending, status):
     Path("mine.py").write_text(FAULTY.replace("go_on.wait()", "open('stuck', 'w'); go_on.wait()"))
-    with opened("--policy mine.py:Waits --tab live --horizon 100 --runs 2") as terminal:
+    with opened(f"--policy mine.py:Waits --tab live {TINY}") as terminal:
         terminal.send("g1000\r")
         terminal.wait(Path("stuck").exists)
         terminal.send(ending) if isinstance(ending, str) else terminal.process.send_signal(ending)
@@ -120,7 +121,7 @@ def test_kill_9_is_survived_and_an_untouched_start_loses_nothing():
     with opened() as terminal:
         terminal.send("]]]")
         terminal.wait(lambda: state.path().exists() and '"at": "1000"' in state.path().read_text())
-    with opened("--at 7") as terminal:
+    with opened(f"--at 7 {TINY}") as terminal:
         terminal.resize(90, 30)
         terminal.send("qq")
         assert terminal.wait_for_exit() == 0
@@ -130,7 +131,7 @@ def test_kill_9_is_survived_and_an_untouched_start_loses_nothing():
 @pytest.mark.parametrize(("keys", "mark"), [("", "q quit"), ("?", "Keys on")])
 def test_suspend_and_resume_bring_the_whole_screen_back(keys, mark):
     with Terminal(["bash", "--norc", "-i"], cwd=Path.cwd(), env={"HISTFILE": ""}) as terminal:
-        terminal.send(f"{shlex.join(APP)} {SMALL}\n")
+        terminal.send(f"{shlex.join(APP)} {TINY}\n")
         terminal.wait_for("paused")
         terminal.send(keys)
         terminal.wait_for(mark)
@@ -195,18 +196,13 @@ def test_a_closed_pipe_ends_a_report_quietly():
 
 
 def test_a_report_shows_progress_on_a_terminal():
-    with Terminal([*APP, "report", "sweep", *SMALL.split()]) as terminal:
+    with Terminal([*APP, "report", "sweep", *TINY.split()]) as terminal:
         assert terminal.wait_for_exit() == 0
         assert b"computing" in terminal.raw
 
 
-def test_a_latin_1_locale_still_gets_utf_8():
-    with opened(env={"PYTHONIOENCODING": "latin-1", "LANG": "en_US.ISO-8859-1"}) as terminal:
-        assert "μ" in terminal.text()
-
-
 def test_ascii_and_no_color_keep_the_meaning():
-    flags = f"--ascii --at 1000 {SMALL}"
+    flags = f"--ascii --at 1000 {TINY}"
     session = start(flags)
     tour = [("v", "picture")] * 3
     for number, tab in enumerate(list(TABS)[1:], 2):

@@ -130,6 +130,7 @@ def _space(before: str, after: str) -> str:
 def read(layout: Layout, quotable: Collection[str], value: object) -> Words:
     """`value` is a text, or a table of texts by language."""
     texts = value if isinstance(value, dict) else {"en": value}
+    by_language = {}
     for code, text in texts.items():
         if code not in LANGUAGES:
             raise unknown("lang", code, LANGUAGES)
@@ -137,7 +138,9 @@ def read(layout: Layout, quotable: Collection[str], value: object) -> Words:
             raise InputError("not_text")
         if len(text.strip()) > LONGEST_TEXT:
             raise InputError("text_length", most=f"{LONGEST_TEXT:,}")
-    words = Words({code: layout(text) for code, text in texts.items() if text.strip()})
+        if text.strip():
+            by_language[code] = layout(text)
+    words = Words(by_language)
     for name in sorted(words.quotes):
         if name not in quotable:
             raise unknown("figure", name, list(quotable)[:40])

@@ -15,6 +15,7 @@ from tui.lessons.model import TabScene
 from tui.render.text import text_of
 
 SIZES = (80, 24), (120, 40)
+BEST_MEAN = 0.7
 
 
 def numbers(text):
@@ -38,7 +39,8 @@ def check_screen(session, size):
     secrets = numbers(scene.answer.filled(board.answered)) - given
     assert not secrets & numbers(text.split("\n", 1)[1]), text
     if "best" in scene.answer.quotes:
-        assert not re.search(r"┃|0\.7\d", text), text
+        assert "┃" not in text, text
+        assert BEST_MEAN not in map(float, re.findall(r"\d\.\d+", text)), text
     if "next" in scene.answer.quotes:
         assert not re.search(r"^\W*>", text, re.MULTILINE), text
         assert sum(score > max(scores(session)) - 0.03 for score in scores(session)) == 1

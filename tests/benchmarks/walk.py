@@ -10,6 +10,7 @@ import random
 import sys
 import tempfile
 import time
+from itertools import cycle
 from pathlib import Path
 
 from tests.pty_terminal import (
@@ -51,7 +52,19 @@ STARTS = [
     "--lesson textbook",
     "--ascii --means clicks --policy thompson --hide-truth --shuffle",
     "--means switch --policy sliding_window_ucb --at 3500",
+    "--data table.csv --horizon 90",
+    "--data log.csv --arm page --reward paid --lang zh",
+    "--policy mine.py:Turns --policy ucb1 --means testbed",
 ]
+FILES = {
+    "table.csv": "[b]red,蓝,=1+1\n" + "0,1,0\n1,1,0.5\n0,0,1\n" * 30,
+    "log.csv": "page,paid\nold,0\nnew,-1\nold,25.5\n",
+    "mine.py": """class Turns:
+    def __init__(self, arms, rng, every=1): self.arms, self.every, self.t = arms, every, 0
+    def select(self): return self.t // self.every % self.arms
+    def update(self, arm, reward): self.t += 1
+""",
+}
 SMALL = "--horizon 1000 --runs 20 --trials 2000"
 LONGEST_SILENCE = 30
 
@@ -125,8 +138,11 @@ def visit(flags, rng, bursts, folder):
 def main(seed, seconds):
     rng, began, inputs, longest, runs = random.Random(seed), time.monotonic(), 0, 0.0, 0
     with tempfile.TemporaryDirectory() as name:
+        for file, text in FILES.items():
+            Path(name, file).write_text(text, encoding="utf-8")
+        starts = cycle(rng.sample(STARTS, len(STARTS)))
         while time.monotonic() - began < seconds:
-            flags = "--resume" if runs % 2 else f"{rng.choice(STARTS)} {SMALL}"
+            flags = "--resume" if runs % 2 else f"{SMALL} {next(starts)}"
             sent, waited = visit(flags, rng, 200, Path(name))
             inputs, longest, runs = inputs + sent, max(longest, waited), runs + 1
     print(f"{inputs:,} inputs in {time.monotonic() - began:.0f} s, over {runs} runs of the app")

@@ -31,20 +31,19 @@ class ExploreThenCommit(Policy):
         check_whole_parameter(self, "m", 1, limits.MAX_HORIZON)
 
     def scores(self, counts: Floats, sums: Floats, t: Time, noise: Floats) -> Floats:
-        committed = np.where(self._out(counts), -np.inf, sums / counts)
-        return np.where(self._exploring(counts), -counts, committed)
+        # The counts remember the commitment: no other arm is ever pulled more than m times.
+        # So a pull past m adds more than any two means differ by: 2, or more if needed.
+        mean = sums / counts
+        weight = np.maximum(2, np.ptp(mean, axis=-1, keepdims=True) + 1)
+        return np.where(self._exploring(counts), -counts, weight * (counts - self.m) + mean)
 
     def why(self, seen: Seen, noise: Floats) -> Why:
         if self._exploring(seen.counts).all():
             return Why("turn")
-        return Why("commit", {"out": self._out(seen.counts)})
+        return Why("commit", {"out": seen.counts < seen.counts.max(axis=-1, keepdims=True)})
 
     def _exploring(self, counts: Floats) -> Bools:
         return np.asarray(counts.min(axis=-1, keepdims=True) < self.m)
-
-    def _out(self, counts: Floats) -> Bools:
-        # The counts remember the commitment: no other arm is ever pulled more than m times.
-        return np.asarray(counts < counts.max(axis=-1, keepdims=True))
 
 
 @dataclass(frozen=True)

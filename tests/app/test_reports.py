@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import bandits as b
+from bandits.problems.laws import LAWS
 from tests.app.helpers import SMALL, rows, words
 from tui import __version__
 
@@ -128,3 +129,11 @@ def test_output_replaces_a_file_only_when_asked(run, refuse):
     run("report", "trace", "--output", "a.csv", "--force")
     assert Path("a.csv").read_text().startswith(HEADERS["trace"])
     assert "cannot write" in refuse("report", "trace", "--output", "nowhere/a.csv")
+
+
+def test_all_the_reports_together_take_every_law(run):
+    for law in LAWS:
+        flags = ["--rewards", law, "--means", "easy", "--horizon", "20", "--runs", "2"]
+        printed = run("report", "all", *flags, "--at", "9", "--trials", "20", "--format", "csv")
+        reports = {row["report"] for row in rows(printed)}
+        assert reports == {"trace", "hoeffding", "policies", "pulls", "sweep"}

@@ -44,7 +44,8 @@ class ExperimentTab(Tab, Generic[AnySetup]):
 
     @classmethod
     def report(cls, setup: AnySetup, results: Results, row: int | None = None) -> list[Section]:
-        return [cls.build(setup, results, row)]
+        own = {spec: results[spec] for spec in setup.specs if spec in results}
+        return [cls.build(setup, own, row)]
 
     @property
     def setup(self) -> AnySetup:

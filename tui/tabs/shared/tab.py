@@ -76,7 +76,7 @@ class Tab(ABC):
     @classmethod
     @abstractmethod
     def report(cls, setup: Any, results: Results) -> list[Section]:
-        """The tab on paper, with no app running. `results` has those of `setup.specs`."""
+        """The tab on paper, with no app running. `results` may hold other tabs' too."""
 
     @classmethod
     @abstractmethod

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 
 from bandits.policies.catalogue import is_built_in
-from tui.language.i18n import tr
+from tui.language.i18n import knows, tr
 from tui.settings import policies
 from tui.tabs.shared.facts import problem_name
 from tui.tabs.sweep.settings import Case, Sweep
@@ -33,11 +33,12 @@ def policy(family: Swept) -> str:
     """The policy's short name, with those of its fixed parameters that are not the usual ones."""
     if family.varies_problem:
         return policies.label(family.policy)
-    if not is_built_in(family.policy):
+    name = f"policy.{policies.name_of(family.policy)}"
+    if not is_built_in(family.policy) or not knows(name):
         return policy_in_full(family)
     usual = policies.values_of(type(family.policy)())
-    unusual = {name: value for name, value in _fixed(family).items() if value != usual.get(name)}
-    return _with_values(tr(f"policy.{policies.name_of(family.policy)}"), unusual)
+    unusual = {key: value for key, value in _fixed(family).items() if value != usual.get(key)}
+    return _with_values(tr(name), unusual)
 
 
 def policy_in_full(family: Swept) -> str:

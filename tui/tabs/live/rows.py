@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from rich.cells import cell_len
 
+from tui.language.i18n import tr
 from tui.render import bars as shapes
 from tui.render import tables
-from tui.render.text import Line, Span, blank, colour, fit, shortened, width_of
+from tui.render.text import Line, Span, blank, colour, fit, say, shortened, width_of
 from tui.report.model import Column, Section
 from tui.report.veil import Veil
 from tui.tabs.live.bars import ArmBars
@@ -26,7 +27,8 @@ class Rows:
         self._columns = _for_the_screen(section.tables[0], width)
         self._pulls = [int(record["pulls"] or 0) for record in section.records]
         shows_pulls = any(column.id == "pulls" for column in self._columns)
-        self._pull_bar = (width - 46) // 8 if bars and shows_pulls and width >= 70 else 0
+        taken = 46 if veil.columns is None else 30  # A scene's few columns leave more room.
+        self._pull_bar = (width - taken) // 8 if bars and shows_pulls and width >= 70 else 0
         self._room = width - _LEAD - self._pull_bar - 1
         if bars and veil.columns is None:
             self._columns = _leaving_room(self._columns, bars, self._room)
@@ -35,7 +37,9 @@ class Rows:
         self._after_pulls = _width(self._columns[:2]) + _GAP
 
         grid = self._grid(range(0))
-        self.header = [blank(_LEAD), *self._with_pull_bar(grid.header[0], blank(0))]
+        name = say(tr("column.pulls"))
+        above_bar = name if width_of([name]) < self._pull_bar else blank(0)
+        self.header = [blank(_LEAD), *self._with_pull_bar(grid.header[0], above_bar)]
         self.width = _LEAD + grid.width + self._pull_bar + 1
         self.note = grid.note
 
@@ -53,7 +57,7 @@ class Rows:
         name, *values = cells
         line = [Span(name.text, "chosen" if chosen else colour(arm))]
         line += [Span(value.text, role) for value in values]
-        bar = shapes.bar(self._pulls[arm] / max(1, *self._pulls), self._pull_bar)
+        bar = shapes.bar(self._pulls[arm] / max(1, *self._pulls), self._pull_bar - 1)
         lead = ("*" if chosen else " ") + (">" if is_next else " ")
         return [Span(lead, "title"), *self._with_pull_bar(line, Span(bar, colour(arm)))]
 

@@ -49,8 +49,8 @@ def _table(setup: Study, arms: Sequence[WorseArm], names: Sequence[str], chosen:
     for index, name in enumerate(names):
         away = abs(index - chosen)
         cells = [amount(arm.pulls[index]) for arm in arms]
-        pulls.append(Column(f"{name}\n{tr('column.pulls')}", cells, spare=2 * away, id="pulls"))
-        header, cells = f"{name}\n{tr('column.share')}", [percent(a.shares[index]) for a in arms]
+        pulls.append(Column(tr("column.pulls_of", policy=name), cells, spare=2 * away, id="pulls"))
+        header, cells = tr("column.share", policy=name), [percent(a.shares[index]) for a in arms]
         shares.append(Column(header, cells, spare=1 + 100 * away, id="share", tells=("pulls",)))
     bounds = [
         Column(tr("column.upper"), [amount(arm.upper) for arm in arms], id="upper"),

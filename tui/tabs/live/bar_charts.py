@@ -11,6 +11,7 @@ from tui.language import numerals
 from tui.language.i18n import tr
 from tui.render.scale import round_up
 from tui.report.charts import Axis, Bar, Bars, Chart, Curves, Mark, Rule, Series
+from tui.report.model import Telling
 from tui.report.veil import CHOICE, POLICY, TRUTH
 from tui.tabs.live.moment import Moment
 
@@ -161,13 +162,21 @@ def _beliefs(moment: Moment) -> list[Chart]:
     places = np.linspace(*_spans(decision, 4), 49)
     heights = _densities(decision, places)
     series = [
-        Series(moment.name(arm), places[:, arm], heights[:, arm], arm, last="", row=arm)
+        Series(_record(moment, arm), places[:, arm], heights[:, arm], arm, last="", row=arm)
         for arm in moment.arms
     ]
     title = tr("live_chart.beliefs", t=f"{moment.run.t:,}")
-    x = replace(_axis(moment, *_spans(decision, 3)), name=tr("live_legend.truth"))
-    y = Axis("", low=0, high=1)
+    x = replace(_axis(moment, *_spans(decision, 3)), name=tr("live_axis.possible"))
+    y = Axis(tr("live_axis.plausible"), low=0, high=1)
     return [Curves("beliefs", title, x, y=y, series=series, tells=(POLICY, "posterior", "mean"))]
+
+
+def _record(moment: Moment, arm: int) -> str:
+    """The arm's name, with the rewards and pulls that its belief comes from."""
+    name, decision = moment.name(arm), moment.decision
+    paid, pulls = moment.paid(decision.sums[arm]), f"{decision.counts[arm]:,.0f}"
+    text = tr("live_legend.record", arm=name, paid=paid, pulls=pulls)
+    return Telling(text, "paid", "pulls", instead=name)
 
 
 def _densities(decision: Decision, places: Floats) -> Floats:

@@ -49,7 +49,10 @@ def _value_axis(setup: Sweep) -> Axis:
 
 
 def _chosen_value(setup: Sweep, rows: Sequence[Row], chosen: int | None) -> list[Rule]:
-    return [] if chosen is None else [Rule(setup.cases[rows[chosen].spec].value, row=chosen)]
+    if chosen is None:
+        return []
+    case = setup.cases[rows[chosen].spec]
+    return [Rule(case.value, labels.setting(setup, case), row=chosen)]
 
 
 def _line(setup: Sweep, rows: Sequence[Row], family: int, measure: Measure) -> Series:

@@ -21,7 +21,7 @@ def draw(chart: Histogram, width: int, height: int) -> list[Line]:
     x_extent, y_extent = extents.of_histogram(chart)
     legend = surround.y_title(chart, chart.y.name, y_extent.log, height)
     if chart.tail_name:
-        legend.append([Span(glyph("▒ ", ": "), "warn"), say(chart.tail_name, "warn")])
+        legend.append([Span(glyph("▒▄ ", ": "), "warn"), say(chart.tail_name, "warn")])
     x_name = surround.axis_name(chart.x.name, x_extent.log)
     margin = surround.margin_for(x_name, width)
     frame = surround.surround(chart, (width, height), x_name, legend, margin=margin)

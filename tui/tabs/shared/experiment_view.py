@@ -23,7 +23,7 @@ from tui.work.jobs import Status
 
 _SHORT_TABLE, _FEWEST_ROWS = 8, 5
 """A short table is shown whole. A longer one scrolls, to leave room for a picture."""
-_LEAST_PICTURE = 8
+_LEAST_PICTURE, _AMPLE_PICTURE = 8, 17
 _SHORT_NOTES = 2
 _LONG_WAIT = 3
 _MARGIN = 3
@@ -165,6 +165,6 @@ def share_out(
     if section.charts:
         # Long tables and notes can be read with a key, but a squeezed picture teaches nothing.
         free = height - panes["table"].least - panes["notes"].least - steps
-        least = max(_LEAST_PICTURE, min(free, 3 * height // 5))
+        least = max(_LEAST_PICTURE, min(free, 3 * height // 5, _AMPLE_PICTURE))
         panes["picture"] = Pane(least, priority=2, grows=True)
     return allocate(height, panes | {"steps": Pane(steps, priority=1)})

@@ -17,6 +17,7 @@ from tui.app.help import help_lines
 from tui.language import i18n, plain
 from tui.render.text import text_of, wrap
 from tui.session import frame
+from tui.session.arguments import FLAGS
 from tui.tabs.listing import TABS
 
 DIALOGS = ("edit", "go_to", "export", "help", "palette", "quit", "next_scene", "previous_scene")
@@ -30,6 +31,12 @@ def test_the_catalogues_have_the_same_keys_and_placeholders():
         }
 
     assert shapes("en") == shapes("zh")
+
+
+def test_help_lists_the_flags_that_there_are():
+    tables = (i18n.table(f"flags_{group}") for group in i18n.table("flag_groups"))
+    listed = {f"--{entry.split()[0]}": " " in entry for table in tables for entry in table}
+    assert listed == {flag: kind is not bool for flag, kind in FLAGS.items()}
 
 
 def each_way_of_writing():

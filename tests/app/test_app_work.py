@@ -42,6 +42,9 @@ class Prints(Fine):
     def bonus(self, counts, sums, t):
         print("t is", t)
         return super().bonus(counts, sums, t)
+class InNumpy(Fine):
+    def late(self, runs):
+        while True: np.unique(np.arange(10**4))
 """
 
 

@@ -77,10 +77,17 @@ def test_a_short_random_walk():
 
 
 @pytest.mark.parametrize(
-    ("ending", "status"), [("\x03", 0), ("\x11", 0), (signal.SIGTERM, 143), (signal.SIGHUP, 129)]
+    ("flags", "ending", "status"),
+    [
+        (BUSY, "\x03", 0),
+        (f"--tab policies --policy mine.py:InNumpy {TINY} --horizon 200", "\x11", 0),
+        (BUSY, signal.SIGTERM, 143),
+        (BUSY, signal.SIGHUP, 129),
+    ],
 )
-def test_any_ending_in_mid_computation_restores_the_terminal(ending, status):
-    with opened(BUSY) as terminal:
+def test_any_ending_in_mid_computation_restores_the_terminal(flags, ending, status):
+    Path("mine.py").write_text(FAULTY)
+    with opened(flags) as terminal:
         terminal.send("e")
         terminal.wait_for("Edit this tab")
         terminal.send(ending) if isinstance(ending, str) else terminal.process.send_signal(ending)

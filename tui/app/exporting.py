@@ -10,6 +10,7 @@ from tui.language.errors import describe
 from tui.language.i18n import InputError, tr
 from tui.session import export
 from tui.session.export import File
+from tui.work.job import start_computing
 
 if TYPE_CHECKING:
     from tui.app.application import BanditsApp
@@ -37,7 +38,7 @@ def begin(app: "BanditsApp", choice: str) -> None:
         session.tell(tr("message.saving", form=tr(f"export.{choice}")))
         app.exports_under_way += 1
         make = partial(export.render, report, choice)
-        threading.Thread(target=_make, args=(app, make), name="export", daemon=True).start()
+        start_computing(partial(_make, app, make))
 
 
 def _make(app: "BanditsApp", make: Callable[[], File]) -> None:

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,14 @@ from tui.work.experiments import Spec, measure
 
 PATIENCE = 0.1
 """Seconds for which a student's policy may keep the other jobs waiting."""
+
+COMPUTING = "computing"
+"""The name of every thread that `start_computing` makes."""
+
+
+def start_computing(work: Callable[[], object]) -> None:
+    """In a thread that nothing waits for, so that no work can delay quitting."""
+    threading.Thread(target=work, name=COMPUTING, daemon=True).start()
 
 
 @dataclass(frozen=True)
@@ -79,7 +88,7 @@ class OwnJob(Job):
     def step(self) -> News:
         if self._pending is None:
             self._pending = Future()
-            threading.Thread(target=self._step_apart, args=(self._pending,), daemon=True).start()
+            start_computing(partial(self._step_apart, self._pending))
         if not wait([self._pending], PATIENCE).done:
             return {}
         news, self._pending = self._pending.result(), None

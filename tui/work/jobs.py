@@ -7,11 +7,12 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from bandits.experiments.regret import RegretSpec
 from bandits.policies.catalogue import is_built_in
 from tui.work.experiments import Results, Spec, batches
-from tui.work.job import Entry, Job, OwnJob
+from tui.work.job import Entry, Job, OwnJob, start_computing
 
 NEWS_INTERVAL = 0.1
 KEPT_UNWANTED, KEPT_BYTES = 300, 200 * 10**6
@@ -58,10 +59,9 @@ class Jobs:
 
     def start(self, tell: Callable[[], object]) -> None:
         """`tell` is called from the worker, at most ten times a second, when there is news."""
-        threading.Thread(target=self._work, args=(tell,), name="jobs", daemon=True).start()
+        start_computing(partial(self._work, tell))
 
     def stop(self) -> None:
-        """The thread is not waited for: even a policy that never returns cannot delay quitting."""
         self._stopping = True
         self._wake.set()
 

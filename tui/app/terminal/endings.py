@@ -12,6 +12,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NoReturn
 
 from tui.settings import policies
+from tui.work.job import COMPUTING
 from tui.work.watchdog import Watchdog
 
 if TYPE_CHECKING:
@@ -82,4 +83,7 @@ def run(app: "BanditsApp") -> int:
         Watchdog().start()
     asyncio.run(main())
     app.save()
-    return app.return_code or 0
+    status = app.return_code or 0
+    if any(thread.name == COMPUTING for thread in threading.enumerate()):
+        os._exit(status)  # Python aborts if it shuts down while a thread is in numpy's C++ code.
+    return status

@@ -3,6 +3,7 @@
 import pytest
 from rich.cells import cell_len
 
+import bandits as b
 from tests.app.helpers import SMALL, settle, start, words
 from tui.app import exporting
 from tui.app.controls import Controls
@@ -44,6 +45,10 @@ class User:
             self.controls.click(cell_len(line[: line.index(text)]), y)
             seen = self.sees()
         return seen
+
+    def fill(self, label, text):
+        self.click(f" {label}  ")
+        return self.press(*text)
 
     @property
     def setup(self):
@@ -138,6 +143,37 @@ def test_an_error_takes_the_focus_to_its_field_and_goes_when_it_is_mended():
     assert "! seed:" not in user.press("7")
     user.press("enter")
     assert user.setup.seed == 7
+
+
+def test_a_problem_of_any_kind_is_made_in_one_visit():
+    user = User()
+    assert "sigma" not in user.press("e", *"-1 2")
+    user.fill("rewards", "gaussian")
+    assert "> sigma" in user.press("tab", "3")
+    for label, text in ("spread", "0.5"), ("drift", "0.1"), ("switches", "9: 2 -1"):
+        user.fill(label, text)
+    user.press("enter")
+    assert user.setup.problem == b.Problem([-1, 2], b.Gaussian(3), 0.5, 0.1, [(9, [2, -1])])
+
+
+def test_the_number_of_a_law_that_is_given_up_goes_with_it():
+    user = User("--rewards gaussian")
+    user.press("e")
+    user.fill("sigma", "3")
+    user.fill("rewards", "beta")
+    assert "sigma" not in user.press("tab", "9")
+    user.press("enter")
+    assert user.setup.problem.law == b.Beta(9)
+
+
+def test_the_fields_show_what_a_preset_brings_and_can_overrule_it():
+    user = User()
+    seen = words(user.press("e", "ctrl+l", *"walk", "enter"))
+    assert "rewards gaussian │ │ sigma 1 │ │ ties random │ │ spread 0 │ │ drift 0.01" in seen
+    assert "sigma" not in user.press(*"clicks", "tab")
+    user.fill("ties", "lowest")
+    user.press("enter")
+    assert (user.setup.preset, user.setup.ties) == ("clicks", "lowest")
 
 
 def test_caps_lock_letters_work_unless_the_capital_has_a_meaning():

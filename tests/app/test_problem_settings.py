@@ -95,10 +95,10 @@ def test_a_dialog_offers_only_what_applies_and_never_a_file():
     def offered(**given):
         return set(LIVE.edit(given).form(False)) - set(LIVE.form(False))
 
-    assert offered(means="testbed") == {"sigma", "spread"}
-    assert offered(means="switch") == {"switches"}
+    assert offered(means="testbed") == {"sigma"}
+    assert offered(rewards="beta") == {"concentration"}
     assert offered(data="table.csv") == set()
-    assert "rewards" not in LIVE.edit({"data": "table.csv"}).form(False)
+    assert not {"rewards", "drift"} & LIVE.edit({"data": "table.csv"}).form(False).keys()
     assert "0.9" not in str(LIVE.edit({"means": "switch"}).form(True))
 
 

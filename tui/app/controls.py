@@ -133,4 +133,7 @@ class Controls:
             self.session.tell(tr("message.quit_again"))
 
     def _drop_closed(self) -> None:
-        self.dialogs = [dialog for dialog in self.dialogs if not dialog.closed]
+        if any(dialog.closed for dialog in self.dialogs):
+            self.dialogs = [dialog for dialog in self.dialogs if not dialog.closed]
+            if self.dialogs:
+                self.dialogs[-1].refresh()

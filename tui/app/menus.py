@@ -14,17 +14,29 @@ from tui.language import i18n
 from tui.language.i18n import tr
 from tui.report.veil import TRUTH
 from tui.settings.readers import read_t
+from tui.settings.rewards import LAW_PARAMETERS
 
 
 def _edit(controls: Controls) -> Form:
     session = controls.session
 
-    def submit(typed: dict[str, str]) -> None:
-        session.edit({key: text for key, text in typed.items() if key != "c" or text.strip()})
+    def fields(typed: dict[str, str]) -> dict[str, str]:
+        # Without the laws' own numbers, so that one which no longer applies can go.
+        given = {key: text for key, text in _given(typed).items() if key not in LAW_PARAMETERS}
+        setup = session.tab.setup.choose(given) if given else session.tab.setup
+        form: dict[str, str] = setup.form(session.veil.hides(TRUTH))
+        return form
 
-    values = session.tab.setup.form(session.veil.hides(TRUTH))
+    def submit(typed: dict[str, str]) -> None:
+        session.edit(_given(typed))
+
     lists = {key: partial(_open_list, controls, key) for key in pickers.fields(session.tab.setup)}
-    return Form(tr("dialog.edit"), values, submit, lists)
+    return Form(tr("dialog.edit"), fields, submit, lists)
+
+
+def _given(typed: dict[str, str]) -> dict[str, str]:
+    """An empty c leaves that to the policy's field."""
+    return {key: text for key, text in typed.items() if key != "c" or text.strip()}
 
 
 def _open_list(controls: Controls, key: str, entry: Entry) -> None:
@@ -43,7 +55,7 @@ def _go_to(controls: Controls) -> Dialog:
         if typed:
             controls.session.live.go(read_t(typed["at"]))
 
-    return Form(tr("dialog.go_to"), {"at": ""}, submit)
+    return Form(tr("dialog.go_to"), lambda typed: {"at": ""}, submit)
 
 
 def _export(controls: Controls) -> Dialog:

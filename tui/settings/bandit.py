@@ -76,16 +76,16 @@ class Bandit(Arms):
         return self.edit(given)
 
     def form(self, hide_truth: bool) -> dict[str, str]:
-        """The means come first, and how they move is offered only where they do."""
+        """The means come first, and how they are drawn or move comes last."""
         form = super().form(hide_truth)
         means = form.pop("means", "")
         if self.preset and self.preset not in PRESETS:
             means = self.preset
-        last = {key: form.pop(key) for key in (*MODEL_KEYS, "ties", "seed") if key in form}
-        for key in "spread", "drift", "switches":
-            if hide_truth or not getattr(self, key):
-                last.pop(key, None)
-        return {"means": "" if hide_truth else means} | form | last
+        late = {key: form.pop(key) for key in (*Rewards.declared(), "ties", "seed") if key in form}
+        moves = {key: form.pop(key) for key in ("spread", "drift", "switches") if key in form}
+        if hide_truth:
+            return {"means": ""} | form | late
+        return {"means": means} | form | late | moves
 
     def to_flags(self, defaults: Self) -> dict[str, Any]:
         """A preset or a file brings defaults of its own, and those need no flags."""

@@ -11,6 +11,8 @@ from tui.settings.numbers import keyword, number
 from tui.settings.setting import ANYWHERE, Changes, Setting, setting
 from tui.settings.setup import Setup
 
+LAW_PARAMETERS = ("sigma", "concentration")
+
 
 def _with_parameter(
     law: str, name: str, setup: "Rewards", text: str, given: Mapping[str, Any]

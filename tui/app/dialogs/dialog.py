@@ -60,6 +60,10 @@ class Dialog(ABC):
     def paste(self, text: str) -> None:
         return
 
+    def refresh(self) -> None:
+        """A dialog that lay over this one has closed."""
+        return
+
     @abstractmethod
     def scroll(self, rows: int) -> None: ...
 

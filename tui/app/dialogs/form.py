@@ -1,5 +1,6 @@
 """The form that edits settings."""
 
+import contextlib
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -19,21 +20,26 @@ _STEPS = {"down": 1, "tab": 1, "up": -1, "shift+tab": -1}
 class Form(Dialog):
     """`submit` is given the fields that were changed. If it raises `ValueError`, the form stays.
 
-    For a field that can be picked from a list, `lists` has what opens that list.
+    `fields` is given them too, whenever one is left, and says what the fields and their values
+    would then be. For a field that can be picked from a list, `lists` has what opens that list.
     """
 
     def __init__(
         self,
         title: str,
-        values: Mapping[str, str],
+        fields: Callable[[dict[str, str]], dict[str, str]],
         submit: Callable[[dict[str, str]], object],
         lists: Mapping[str, Callable[[Entry], object]] | None = None,
     ) -> None:
-        self._title, self._values, self._submit, self._lists = title, values, submit, lists or {}
-        self._entries = {key: Entry(value) for key, value in values.items()}
-        self._keys = list(values)
+        self._title, self._fields, self._submit, self._lists = title, fields, submit, lists or {}
+        self._values = fields({})
+        self._entries = {key: Entry(value) for key, value in self._values.items()}
         self._focus, self._first = self._keys[0], 0
         self._error, self._refused = "", self._changed()
+
+    @property
+    def _keys(self) -> list[str]:
+        return list(self._entries)
 
     def press(self, key: str, character: str) -> None:
         if key == "escape":
@@ -41,6 +47,7 @@ class Form(Dialog):
         elif key == "enter":
             self._attempt(self._apply)
         elif key in _STEPS:
+            self.refresh()
             index = self._keys.index(self._focus) + _STEPS[key]
             self.focus(self._keys[index % len(self._keys)])
         elif key in ("ctrl+l", "f2"):
@@ -52,13 +59,29 @@ class Form(Dialog):
         self._attempt(lambda: self._entries[self._focus].insert(self._on_one_line(text)))
 
     def scroll(self, rows: int) -> None:
+        self.refresh()
         index = self._keys.index(self._focus) + rows
         self.focus(self._keys[max(0, min(index, len(self._keys) - 1))])
 
+    def refresh(self) -> None:
+        """Fields come and go with the changes so far, and those left alone show what follows."""
+        changed = self._changed()
+        with contextlib.suppress(ValueError):  # Enter will name it.
+            values = self._fields(changed)
+            if self._focus in values:
+                kept = {key: self._entries[key] for key in changed}
+                self._entries = {key: kept.get(key) or Entry(values[key]) for key in values}
+                self._values = values | {key: self._values[key] for key in kept}
+
     def focus(self, key: str) -> None:
-        if key != self._focus:
+        if key != self._focus and key in self._entries:
             self._focus, self._error = key, ""
             self._entries[key].select()
+
+    def _click(self, key: str) -> None:
+        if key != self._focus:
+            self.refresh()
+            self.focus(key)
 
     def open_list(self, key: str) -> None:
         if key in self._lists and key in self._entries:
@@ -76,6 +99,7 @@ class Form(Dialog):
         return {key: text for key, text in texts.items() if text != self._values[key]}
 
     def _apply(self) -> None:
+        self.refresh()
         self._submit(self._changed())
         self.closed = True
 
@@ -113,7 +137,7 @@ class Form(Dialog):
         mark, role = ("> ", "title") if key == self._focus else ("  ", "dim")
         opener = [say(f" [{tr('button.list')}]", "accent")] if key in self._lists else []
         room = max(2, width - column - width_of(opener))
-        row, focus = Row(), partial(self.focus, key)
+        row, focus = Row(), partial(self._click, key)
         row.add(fit([say(mark + tr(f"field.{key}"), role)], column), focus)
         if key == self._focus:
             row.join(self._entries[key].draw(room))

@@ -32,7 +32,7 @@ def value(cell):
 def test_a_released_report_keeps_its_rows_and_columns(run, file):
     shutil.copy(DATA / "lesson-v1.toml", ".")
     then, now = rows((RELEASE / file).read_text()), rows(run(*shlex.split(COMMANDS[file])))
-    assert [column for column in now[0] if column in then[0]] == list(then[0])
+    assert list(now[0])[: len(then[0])] == list(then[0])
     for old, new in zip(then, now, strict=True):
         for column, cell in old.items():
             assert new[column] == cell or float(new[column]) == value(cell), column

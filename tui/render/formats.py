@@ -122,11 +122,20 @@ def as_csv(report: Report) -> str:
     records, out = _records(report), io.StringIO()
     columns = dict.fromkeys(key for record in records for key in record)
     header = list(columns) or _EMPTY_HEADERS.get(report.name, ["report"])
+    if header[0] == "report":
+        header.sort(key=lambda column: column in _LAST_COLUMNS)
     writer = csv.DictWriter(out, header, lineterminator="\n")
     writer.writeheader()
     writer.writerows({key: _cell(value) for key, value in record.items()} for record in records)
     return out.getvalue()
 
+
+# Where several reports share a table, these go last, so that programs which read the others by
+# position keep working. A new column belongs here.
+_LAST_COLUMNS = {
+    *("total_reward", "chance", "out", "parts_at", "rewards", "law_bound"),
+    *("reward", "earned", "even", "gain", "ties", "swept", "swept_value"),
+}
 
 # The pulls have no rows when no arm is worse than another, and a lesson's slide has none.
 _EMPTY_HEADERS = {

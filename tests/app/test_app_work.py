@@ -44,6 +44,7 @@ class Prints(Fine):
         return super().bonus(counts, sums, t)
 class InNumpy(Fine):
     def late(self, runs):
+        open("inside", "w").close()
         while True: np.unique(np.arange(10**4))
 """
 

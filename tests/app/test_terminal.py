@@ -77,21 +77,23 @@ def test_a_short_random_walk():
 
 
 @pytest.mark.parametrize(
-    ("flags", "ending", "status"),
-    [
-        (BUSY, "\x03", 0),
-        (f"--tab policies --policy mine.py:InNumpy {TINY} --horizon 200", "\x11", 0),
-        (BUSY, signal.SIGTERM, 143),
-        (BUSY, signal.SIGHUP, 129),
-    ],
+    ("ending", "status"), [("\x03", 0), (signal.SIGTERM, 143), (signal.SIGHUP, 129)]
 )
-def test_any_ending_in_mid_computation_restores_the_terminal(flags, ending, status):
-    Path("mine.py").write_text(FAULTY)
-    with opened(flags) as terminal:
+def test_any_ending_in_mid_computation_restores_the_terminal(ending, status):
+    with opened(BUSY) as terminal:
         terminal.send("e")
         terminal.wait_for("Edit this tab")
         terminal.send(ending) if isinstance(ending, str) else terminal.process.send_signal(ending)
         assert terminal.wait_for_exit() == status
+        assert terminal.is_restored()
+
+
+def test_an_ending_is_clean_while_another_thread_is_inside_numpy():
+    Path("mine.py").write_text(FAULTY)
+    with opened(f"--tab policies --policy mine.py:InNumpy {TINY} --horizon 200") as terminal:
+        terminal.wait(Path("inside").exists)
+        terminal.send("\x11")
+        assert terminal.wait_for_exit() == 0
         assert terminal.is_restored()
 
 

@@ -19,7 +19,7 @@ from matplotlib.figure import Figure
 from tests.app.test_charts import some_charts
 from tui.language.i18n import InputError
 from tui.render import forms
-from tui.render.figures import fonts, panels
+from tui.render.figures import fonts, panels, parts
 from tui.report.charts import Axis, Curves, Series
 from tui.report.model import Column, Passage, Report, Section
 
@@ -46,7 +46,7 @@ def report(*charts, **more):
 def test_a_png_has_each_series_in_its_colour():
     pixels = image.imread(io.BytesIO(forms.encoded(report(CHART), "png")))
     assert pixels.shape[:2] == (900, 1600)
-    for ink in panels.COLOURS[:3]:
+    for ink in parts.COLOURS[:3]:
         rgb = np.array(list(bytes.fromhex(ink[1:]))) / 255
         assert np.isclose(pixels[..., :3], rgb, atol=0.01).all(axis=2).sum() > 1000
 

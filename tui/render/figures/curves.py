@@ -1,0 +1,84 @@
+"""A chart of curves on one of matplotlib's axes."""
+
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+
+from tui.language.i18n import tr
+from tui.render import extents
+from tui.render.figures.parts import GREY, Legend, colour_of, set_scale, short_name
+from tui.render.scale import Extent, Scale
+from tui.report.charts import Curves, Series
+
+_DASHES = ("solid", (0, (6, 1.5)), (0, (1.5, 1)), (0, (6, 1.5, 1.5, 1.5)), (0, (3, 1)))
+_REFERENCE_DASHES = ("--", ":", "-.", "-")
+_MARKERS = "o^sDxPv*<>h"
+
+
+def draw(axes: Axes, chart: Curves) -> Legend:
+    x, y = extents.of_curves(chart, every_band=True)
+    set_scale(axes, "x", chart.x, x)
+    # The margins keep a spike in the first pulls, and the end points' markers, off the frame.
+    axes.set_xlim(*Scale(x.low, x.high, x.log).value([-0.02, 1.02]))
+    set_scale(axes, "y", chart.y, y, 0.04)
+    axes.grid(color="#e4e4e4", linewidth=0.6)
+    style: dict[str, Any]
+    entries: list[tuple[float, Artist, str]] = []
+    noisy = any(_is_noisy(series, y) for series in chart.series)
+    references = cycle(_REFERENCE_DASHES)
+    for series in chart.series:
+        heights = np.where(np.isfinite(series.y), series.y, np.nan)
+        if y.log:
+            heights = np.where(heights > 0, heights, np.nan)
+        if series.colour is None:
+            style = {"color": GREY, "linewidth": 1, "linestyle": next(references)}
+        else:
+            style = _line_style(series, series.colour, x, noisy)
+        (line,) = axes.plot(series.x, heights, **style)
+        if len(chart.series) == 1 and series.joined and not series.points and len(heights) > 1:
+            line.set_marker("")  # There is no other curve to tell it from.
+        if series.band:
+            axes.fill_between(series.x, *series.band, color=line.get_color(), alpha=0.16, lw=0)
+        name, last = short_name(series.name), extents.last_text(series, chart)
+        label = tr("plot.named_value", name=name, value=last) if name and last else name
+        entries.append((extents.last_value(series, chart.x), line, label))
+    for level in chart.levels:
+        line = axes.axhline(level.value, color=GREY, lw=1, linestyle=next(references))
+        entries.append((level.value, line, level.label))
+    entries.sort(key=lambda entry: -np.nan_to_num(entry[0]))  # As the curves end, from the top.
+    legend: Legend = [(handle, label) for _, handle, label in entries]
+    if any(series.band for series in chart.series):
+        legend.append((Patch(color=GREY, alpha=0.25, linewidth=0), chart.band))
+    return legend
+
+
+def _is_noisy(series: Series, y: Extent) -> bool:
+    """Whether its ups and downs add up to several times the height of the plot."""
+    heights = np.clip(np.asarray(series.y, float), y.low, y.high)
+    return bool(np.nansum(abs(np.diff(heights))) > 3 * (y.high - y.low))
+
+
+def _line_style(series: Series, colour: int, x: Extent, noisy: bool) -> dict[str, Any]:
+    style: dict[str, Any] = {
+        "color": colour_of(colour),
+        "linewidth": 1.7,
+        "linestyle": _DASHES[colour % len(_DASHES)],
+        "marker": _MARKERS[colour % len(_MARKERS)],
+        "markersize": 5,
+    }
+    if noisy:  # Dashes would blur it.
+        style |= {"linewidth": 0.8, "linestyle": "solid", "markersize": 7}
+        style["markeredgecolor"] = "black"
+    if not series.joined:
+        style["linestyle"] = ""
+    elif not series.points and len(series.x) > 1:
+        # Markers are spaced along x, and staggered, so that those of different curves do not meet.
+        places = (np.arange(6) + (0.3 + 0.38 * colour) % 1) / 6
+        xs = np.asarray(series.x, float)
+        marked = np.searchsorted(xs, Scale(x.low, x.high, x.log).value(places))
+        style["markevery"] = np.unique(np.minimum(marked, len(xs) - 1)).tolist()
+    return style

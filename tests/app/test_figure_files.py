@@ -63,6 +63,17 @@ def test_series_differ_without_colour():
     assert len({line.get_marker() for line in axes.lines}) == 10
 
 
+def test_a_long_noisy_curve_is_drawn_whole_under_its_running_mean():
+    heights = np.random.default_rng(1).normal(1, 0.1, 5000)
+    heights[10] = 2
+    axes = Figure().add_subplot()
+    panels.draw(axes, replace(CHART, series=[Series("a", np.arange(5000), heights, 0)]))
+    pale, bold = (line.get_ydata() for line in axes.lines)
+    assert np.array_equal(pale, heights)
+    assert bold[[10, 1000]] == pytest.approx([2, heights[980:1021].mean()])
+    assert "running mean" in axes.get_legend().get_texts()[-1].get_text()
+
+
 def test_a_pdf_has_a_page_for_each_kind_of_chart():
     pdf = forms.encoded(report(*some_charts(np.random.default_rng(7), "μ̂ $x$ ")), "pdf")
     assert pdf.startswith(b"%PDF") and len(re.findall(rb"/Type /Page\b", pdf)) == 5

@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
+from bandits.arrays import Floats
 from tui.language.i18n import tr
 from tui.render import extents
 from tui.render.figures.parts import GREY, Legend, colour_of, set_scale, short_name
@@ -17,6 +19,10 @@ from tui.report.charts import Curves, Series
 _DASHES = ("solid", (0, (6, 1.5)), (0, (1.5, 1)), (0, (6, 1.5, 1.5, 1.5)), (0, (3, 1)))
 _REFERENCE_DASHES = ("--", ":", "-.", "-")
 _MARKERS = "o^sDxPv*<>h"
+_MOST_RAW_POINTS = 2000
+"""A noisy curve of more points than this would be a blot."""
+_SMOOTHING = 50
+"""A running mean reaches a point's place over this to either side."""
 
 
 def draw(axes: Axes, chart: Curves) -> Legend:
@@ -26,21 +32,24 @@ def draw(axes: Axes, chart: Curves) -> Legend:
     axes.set_xlim(*Scale(x.low, x.high, x.log).value([-0.02, 1.02]))
     set_scale(axes, "y", chart.y, y, 0.04)
     axes.grid(color="#e4e4e4", linewidth=0.6)
-    style: dict[str, Any]
     entries: list[tuple[float, Artist, str]] = []
     noisy = any(_is_noisy(series, y) for series in chart.series)
+    smoothed = noisy and any(len(series.x) > _MOST_RAW_POINTS for series in chart.series)
     references = cycle(_REFERENCE_DASHES)
     for series in chart.series:
         heights = np.where(np.isfinite(series.y), series.y, np.nan)
         if y.log:
             heights = np.where(heights > 0, heights, np.nan)
         if series.colour is None:
-            style = {"color": GREY, "linewidth": 1, "linestyle": next(references)}
+            (line,) = axes.plot(series.x, heights, color=GREY, lw=1, linestyle=next(references))
         else:
-            style = _line_style(series, series.colour, x, noisy)
-        (line,) = axes.plot(series.x, heights, **style)
+            if smoothed:
+                axes.plot(series.x, heights, color=colour_of(series.colour), lw=0.4, alpha=0.2)
+                heights = running_mean(heights)
+            style = _line_style(series, series.colour, x, noisy and not smoothed)
+            (line,) = axes.plot(series.x, heights, zorder=3, **style)
         if len(chart.series) == 1 and series.joined and not series.points and len(heights) > 1:
-            line.set_marker("")  # There is no other curve to tell it from.
+            line.set(marker="", linestyle="solid")  # There is no other curve to tell it from.
         if series.band:
             axes.fill_between(series.x, *series.band, color=line.get_color(), alpha=0.16, lw=0)
         name, last = short_name(series.name), extents.last_text(series, chart)
@@ -53,7 +62,19 @@ def draw(axes: Axes, chart: Curves) -> Legend:
     legend: Legend = [(handle, label) for _, handle, label in entries]
     if any(series.band for series in chart.series):
         legend.append((Patch(color=GREY, alpha=0.25, linewidth=0), chart.band))
+    if smoothed:
+        legend.append((Line2D([], [], linestyle=""), tr("plot.smoothed")))
     return legend
+
+
+def running_mean(heights: Floats) -> Floats:
+    """Each point's mean with its neighbours. The first have none, so an early spike stays."""
+    place = np.arange(len(heights))
+    first, end = place - place // _SMOOTHING, np.minimum(place + place // _SMOOTHING, place[-1]) + 1
+    totals = np.append(0, np.nancumsum(heights))
+    counts = np.append(0, np.cumsum(np.isfinite(heights)))
+    means = (totals[end] - totals[first]) / np.maximum(counts[end] - counts[first], 1)
+    return np.where(np.isfinite(heights), means, np.nan)
 
 
 def _is_noisy(series: Series, y: Extent) -> bool:

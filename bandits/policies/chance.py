@@ -21,8 +21,9 @@ from bandits.policies.contract import (
 def softmax(preferences: Floats) -> Floats:
     """Chances in proportion to exp(preference): (..., arms)."""
     weights = np.exp(preferences - preferences.max(axis=-1, keepdims=True))
-    # Unlike `sum`, a running sum rounds alike for one run and for many.
-    return np.asarray(weights / weights.cumsum(axis=-1)[..., -1:])
+    # Whole numbers add up alike in any order, so one run rounds as it does among many.
+    weights = np.rint(weights * 2.0**44)
+    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
 
 
 def drawn(chances: Floats, coin: Floats) -> Floats:

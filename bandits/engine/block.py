@@ -68,7 +68,7 @@ class Block:
 
         A reader is shown every lane's tally at every one of the times.
         """
-        for _ in self._luck.seeding:
+        for _ in self._luck.prepare():
             yield self.t
         stop = times[-1]
         diary = Diary(self.lanes, self.t, times, reader) if reader else None

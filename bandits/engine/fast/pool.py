@@ -5,6 +5,7 @@ tenths of a second. So a stream that is waiting for its turn is only a *bookmark
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -20,16 +21,18 @@ _STREAMS_A_YIELD = 128
 _CACHE_FLOATS = 2**16
 
 
-class Pool:
-    """Invariant: the borrower's streams stand in the generators, and all others in bookmarks."""
+class _Shelf:
+    """Generators for one kind of stream.
+
+    Invariant: the borrower's streams stand in the generators, and all others in bookmarks.
+    """
 
     def __init__(self) -> None:
         self._generators: list[np.random.Generator] = []
         self._borrower: list[int] = []
-        self.scratch: Floats = np.empty(0)
 
     def enrol(self, new: Iterable[np.random.Generator], bookmarks: list[int]) -> Iterator[None]:
-        """Add these streams to `bookmarks`. The pool keeps as many generators as it lacks."""
+        """Add these streams to `bookmarks`. The shelf keeps as many generators as it lacks."""
         for generator in new:
             bookmarks.append(_bookmark(generator))
             if len(self._generators) < len(bookmarks):
@@ -38,13 +41,21 @@ class Pool:
                 yield
 
     def lend(self, bookmarks: list[int]) -> list[np.random.Generator]:
-        """Generators that go on with these streams, until the pool is lent to others."""
+        """Generators that go on with these streams, until the shelf is lent to others."""
         if bookmarks is not self._borrower:
             self._borrower[:] = map(_bookmark, self._generators[: len(self._borrower)])
             self._borrower = bookmarks
             for generator, bookmark in zip(self._generators, bookmarks, strict=False):
                 _resume(generator, bookmark)
         return self._generators[: len(bookmarks)]
+
+
+class Pool:
+    """What blocks take turns with. A stream that a block has no more use for is never fetched."""
+
+    def __init__(self) -> None:
+        self.shelves: dict[Stream, _Shelf] = defaultdict(_Shelf)
+        self.scratch: Floats = np.empty(0)
 
 
 class PooledLuck(Luck):
@@ -55,24 +66,33 @@ class PooledLuck(Luck):
     ) -> None:
         super().__init__(problem, seed, runs, width)
         self._pool = pool or Pool()
-        self._streams: list[Stream] = [streams.rewards]
+        self._bookmarks: dict[Stream, list[int]] = {streams.rewards: []}
         if width:
-            self._streams.append(streams.noise)
+            self._bookmarks[streams.noise] = []
         if truth.is_random(problem):
-            self._streams.append(streams.means)
-        unseeded = (stream(seed, run) for stream in self._streams for run in runs)
-        self._bookmarks: list[int] = []
-        self.seeding = self._pool.enrol(unseeded, self._bookmarks)
-        """Step through this to seed a few streams at a time. The first draw seeds the rest."""
+            self._bookmarks[streams.means] = []
+        self._seeding = self._enrol()
+
+    def _enrol(self) -> Iterator[None]:
+        for stream, bookmarks in self._bookmarks.items():
+            unseeded = (stream(self.seed, run) for run in self.numbers)
+            yield from self._pool.shelves[stream].enrol(unseeded, bookmarks)
+            yield
+
+    def prepare(self) -> Iterator[None]:
+        """Seed and fetch the generators a few at a time. Otherwise the first draw does it all."""
+        yield from self._seeding
+        for stream in streams.rewards, streams.noise:
+            self.generators(stream)
+            yield
 
     def generators(self, stream: Stream) -> list[np.random.Generator]:
         """Each run's generator for a stream; none if these runs have no use for it."""
-        if stream not in self._streams:
+        if stream not in self._bookmarks:
             return []
-        for _ in self.seeding:
+        for _ in self._seeding:
             pass
-        first = self._streams.index(stream) * self.runs
-        return self._pool.lend(self._bookmarks)[first : first + self.runs]
+        return self._pool.shelves[stream].lend(self._bookmarks[stream])
 
     def helpings(self, size: int) -> Iterator[slice]:
         """The runs, a few at a time, so that `size` numbers for each stay in the CPU's cache."""

@@ -195,6 +195,7 @@ def test_a_table_of_data_ends_with_its_rows(tmp_path, run):
     assert "t = 4 total reward 3" in text
     assert "The table ends here, at row 4." in text
     assert "Next" not in text
+    assert "Choosing" not in text
     printed = run("report", "trace", "--data", "clicks.csv")
     assert printed.count("t = 4   total reward 3") == printed.count("One run") == 1
 
@@ -244,3 +245,10 @@ def test_a_right_home_made_ucb1_never_parts_from_ours(tmp_path, run):
     (tmp_path / "mine.py").write_text(HOME_MADE.format(c=2))
     printed = run("report", "trace", "--policy", "mine.py:Mine", "--policy", "ucb1", "--at", "300")
     assert "both runs have made the same pulls" in words(printed)
+
+
+def test_large_rewards_are_written_as_people_write_them(run):
+    flags = ["--means", "5000,5000", "--sigma", "140", "--policy", "thompson", "--at", "2"]
+    printed = run("report", "trace", *flags, "--hide-truth")
+    assert ", 140²)" in printed
+    assert re.search(r"total reward \d+,\d{3}\.\d\d ", printed)

@@ -158,4 +158,5 @@ def posterior(decision: Decision, arm: int) -> str:
         return f"Beta({_short(terms['alpha'])}, {_short(terms['beta'])})"
     if decision.warming_up and not decision.counts[arm]:
         return numerals.MISSING
-    return f"N({score(terms['estimate'], 2)}, {terms['sd']:.2g}²)"
+    sd = float(f"{terms['sd']:.2g}")  # Two digits, but 140 and not 1.4e+02.
+    return f"N({score(terms['estimate'], 2)}, {sd:g}²)"

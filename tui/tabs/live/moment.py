@@ -61,7 +61,9 @@ class Moment:
 
     def paid(self, reward: float) -> str:
         """A reward, or a sum of rewards."""
-        return f"{reward:,.0f}" if self.run.problem.law.binary else score(reward, 2)
+        if self.run.problem.law.binary:
+            return f"{reward:,.0f}"
+        return f"{reward:,.2f}" if abs(reward) < 1e6 else score(reward, 4)
 
 
 class Said(Telling):

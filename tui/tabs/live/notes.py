@@ -17,7 +17,11 @@ _REASONS = (
 
 def rule(moment: Moment) -> Said:
     text = explain.rule(moment)
-    if not moment.setup.compare:  # Beside a second run, it shares its line with the run's name.
+    if moment.setup.compare:  # Beside a second run, it shares its line with the run's name.
+        text = text[0].upper() + text[1:] if text[0].isascii() else text
+    elif moment.has_ended:
+        text = tr("live.the_rule", rule=text)
+    else:
         text = tr("live.choosing", t=f"{moment.decision.t:,}", rule=text)
     return Said("rule", tr("word.sentence", text=text), POLICY)
 

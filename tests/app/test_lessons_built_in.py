@@ -5,7 +5,10 @@ import re
 from itertools import product
 from pathlib import Path
 
+import numpy as np
 import pytest
+from scipy.optimize import brentq
+from scipy.stats import binom, entropy
 
 import bandits as b
 from tests.app.helpers import screen, settle, start
@@ -40,7 +43,8 @@ def check_screen(session, size):
     assert not secrets & numbers(text.split("\n", 1)[1]), text
     if "best" in scene.answer.quotes:
         assert "┃" not in text, text
-        assert BEST_MEAN not in map(float, re.findall(r"\d\.\d+", text)), text
+        off_the_axis = re.sub(r"0 ─.*─ 1", "", text)
+        assert BEST_MEAN not in map(float, re.findall(r"\d\.\d+", off_the_axis)), text
     if "next" in scene.answer.quotes:
         assert not re.search(r"^\W*>", text, re.MULTILINE), text
         assert sum(score > max(scores(session)) - 0.03 for score in scores(session)) == 1
@@ -84,18 +88,20 @@ def regrets(records):
 def test_the_lecture():
     seen = give("lecture")
     assert column(seen["Your turn"], "mu")[-1] != 0.7
-    tails = seen["Always true, often cautious"]
-    assert all(row["exact"] <= row["bound"] for row in tails)
-    assert tails[4]["exact"] < tails[1]["exact"] / 10
+    tails = seen["Does the bound hold?"]
+    assert all(max(row["exact"], row["simulated"]) <= row["bound"] for row in tails)
+    assert tails[0]["bound"] > 1
+    even, rare = column(seen["Always true, often cautious"], "exact")
+    assert rare < even / 10
     assert b.hoeffding_half_width(400, 0.05) == pytest.approx(b.hoeffding_half_width(100, 0.05) / 2)
 
     assert column(seen["Equal means"], "mean") == [0, 0, 0, 1, 1]
     assert column(seen["A clear leader"], "mean") == [0, 0, 0, 0.75, 0.5]
     for title, arm in ("Equal means", 4), ("A clear leader", 2), ("Two poor arms", 0):
         assert column(seen[title], "arm", next=True) == [arm]
-    assert seen["A clear leader"][2]["pulls"] == 1
+    assert column(seen["A clear leader"], "pulls")[2:4] == [1, 4]
     assert max(column(seen["Two poor arms"], "mean")[:2]) <= 0.2
-    early = column(seen["The bounds level out"], "ucb")
+    early = column(seen["The UCBs level out"], "ucb")
     late = column(seen["Together they sink to the best mean"], "ucb")
     assert max(early) - min(early) < 0.02
     assert 0.7 < min(late) < max(late) < 0.75 < min(early)
@@ -105,7 +111,7 @@ def test_the_lecture():
     assert all(row["pulls"] < row["upper"] / 3 for row in pulls[:4])
     shares = column(seen["Which mistake costs most?"], "share")[:4]
     assert shares == sorted(shares)
-    limit = [row for row in seen["How near is UCB1 to that limit?"] if row["lower"]]
+    limit = [row for row in seen["How near is UCB1 to the fewest pulls?"] if row["lower"]]
     assert [round(row["pulls"] / row["lower"]) for row in limit[:4]] == [4, 4, 4, 3]
     assert [row["pulls"] / row["lower"] for row in limit[4:]] == pytest.approx([1] * 4, abs=0.1)
 
@@ -113,10 +119,15 @@ def test_the_lecture():
     assert greedy == pytest.approx(0.1 * 0.22 * 10**5, rel=0.05)
     assert ucb1 < 2 * regrets(seen["A small c can look brilliant"])[1]
     easy = column(seen["On easy arms, simple can win"], "mean", t=10**5)
-    assert easy[2] < easy[3]
+    assert easy[2] == min(easy[:4])
     wrong = column(seen["And on hard arms?"], "wrong", t=10**5)
     assert min(wrong[:3]) > 0.1
     assert wrong[3] == 0
+    *simple, cautious, bold = [row for row in seen["And on hard arms?"] if row["t"] == 10**5]
+    rival = min(simple, key=lambda row: row["mean"])
+    assert abs(rival["mean"] - cautious["mean"]) < rival["se"]
+    assert all(row["worst"] > 3 * cautious["worst"] for row in simple)
+    assert bold["mean"] < cautious["mean"] / 2
 
     check_the_choice_of_c(seen)
 
@@ -132,9 +143,12 @@ def check_the_choice_of_c(seen):
     assert starved.decision(44).scores[4] < starved.decision(44).scores[3] < 0.7
     sweep = seen["Two hundred runs of each c"]
     by_mean = column(sorted(sweep, key=lambda row: row["mean"]), "c")
-    assert (set(by_mean[:2]), by_mean[-1]) == ({0.25, 0.5}, 0.05)
+    assert (by_mean[:2], by_mean[-1]) == ([0.25, 0.5], 0.05)
+    assert min(sweep, key=lambda row: row["worst"])["c"] == 0.5
     assert min(sweep, key=lambda row: row["median"])["c"] == 0.05
-    assert seen["Which c to use?"][4]["pulls"] == 12
+    *_, second, best = seen["Even c = 0.25 can fail"]
+    assert best["pulls"] == 12
+    assert best["ucb"] < second["ucb"] < best["mu"]
 
 
 def test_beyond():
@@ -145,11 +159,59 @@ def test_beyond():
     assert (
         seen["KL-UCB on the same adverts"][9]["pulls"] < seen["UCB1 on ten adverts"][9]["pulls"] / 3
     )
-    ucb1, *others = column(seen["The three policies, over 100 runs"], "mean", t=10**4)
-    assert ucb1 > 3 * max(others)
-    assert max(others) < b.lai_robbins_constant(b.PRESETS["clicks"]) * math.log(10**4)
-    later = column(seen["Ten times as long"], "mean", t=10**5)
-    assert all(after < 2 * before for before, after in zip(others, later, strict=True))
+    poor = seen["UCB1 on ten adverts"][9]
+    assert (poor["pulls"], round(poor["bonus"], 3)) == (364, 0.216)
+
+    race = seen["Which policy loses the fewest clicks?"]
+    *ucb1, kl_ucb, thompson = column(race, "mean", t=10**5)
+    assert min(ucb1) > 3 * max(kl_ucb, thompson)
+    assert max(kl_ucb, thompson) < b.lai_robbins_constant(b.PRESETS["clicks"]) * math.log(10**5)
+    tenfolds = np.diff([column(race, "mean", t=t)[2:] for t in (10**3, 10**4, 10**5)], axis=0)
+    assert tenfolds[:, 0] == pytest.approx([60, 60], abs=4)
+    assert all(35 < added < 40 for added in tenfolds[:, 1])
+
+
+def slide(lesson, title):
+    """The numbers in its text, in order. They are the same in each language."""
+    (scene,) = (one for one in loading.load(lesson).scenes if str(one.title) == title)
+    english, chinese = (
+        " ".join(piece.text for piece in scene.text.by_language[code]) for code in ("en", "zh")
+    )
+    assert numbers(english) == numbers(chinese)
+    return " ".join(re.findall(r"\d+(?:[,.]\d+)*", english))
+
+
+def test_the_sums_on_the_lecture_s_slides():
+    tools = slide("lecture", "Two tools: exp and ln")
+    assert "1 2 5 10 {:.2f} {:.2f} {:.3f} {:.5f}".format(*np.exp([-1, -2, -5, -10])) in tools
+    assert "10,000 {:.1f} {:.1f} {:.1f} {:.1f}".format(*np.log([10, 100, 1e3, 1e4])) in tools
+    assert f"{2 * math.exp(-2 * 100 * 0.1**2):.2f}" in slide("lecture", "Hoeffding's inequality")
+    margin = math.sqrt(math.log(2 / 0.05) / 200)
+    assert f"100 0.05 {margin:.3f}" in slide("lecture", "Turn it round: a confidence interval")
+    assert f"{1 + math.pi**2 / 3:.1f}" in slide("lecture", "The theorem: regret is logarithmic")
+
+
+def test_the_sums_on_the_slides_of_beyond():
+    def kl(p, q):
+        return entropy([p, 1 - p], [q, 1 - q])
+
+    mean, log_t = 1 / 89, math.log(5000)
+    edge = brentq(lambda q: 89 * kl(mean, q) - log_t, mean, 0.9)
+    absurd = mean + math.sqrt(2 * log_t / 89)
+    example = slide("beyond", "One click in 89 pulls")
+    assert f"0.05 {89 * 0.05:.0f} 1 {1 / binom.cdf(1, 89, 0.05):.0f}" in example
+    assert f"{edge:.3f} {89 * edge:.0f} 1 {round(1 / binom.cdf(1, 89, edge), -3):,.0f}" in example
+    assert f"{absurd:.3f} {89 * absurd:.0f}" in example
+    assert binom.cdf(1, 89, absurd) < 1e-18
+    scores = f"0.05 {89 * kl(mean, 0.05):.1f} {edge:.3f} {log_t:.1f} {absurd:.3f}"
+    rule = slide("beyond", "KL-UCB: stop at the edge of belief")
+    assert f"{scores} {89 * kl(mean, absurd):.0f}" in rule
+
+    best, *worse = b.PRESETS["clicks"]
+    slope = sum((best - mu) / kl(mu, best) for mu in worse)
+    assert f"{slope:.1f} 2.3 {slope * math.log(10):.0f}" in slide(
+        "beyond", "Could a policy add less?"
+    )
 
 
 @pytest.mark.parametrize("name", loading.BUILT_IN)

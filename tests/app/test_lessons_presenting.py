@@ -81,7 +81,7 @@ def test_no_run_of_clicker_presses_loses_the_game_and_one_key_does():
 
 
 def test_blind_play_takes_a_pull_back_but_elsewhere_rewinding_is_a_detour():
-    blind, watched = start(f"{LESSON} --scene 2"), start("--scene 15")
+    blind, watched = start(f"{LESSON} --scene 2"), start("--scene 18")
     screen(blind, *GAME, "back", "next_scene")
     assert blind.live.setup.by_hand == PULLS[:2]
     screen(watched, "to_scene", "down", "pull", "back", "to_scene")
@@ -89,8 +89,8 @@ def test_blind_play_takes_a_pull_back_but_elsewhere_rewinding_is_a_detour():
 
 
 def test_a_guess_and_the_quoted_values_survive_a_detour_and_a_restart():
-    straight = screen(start("--scene 13"), "down", "next_scene")
-    session = start("--scene 13")
+    straight = screen(start("--scene 16"), "down", "next_scene")
+    session = start("--scene 16")
     screen(session, "down", "next_scene", "decade", "down", "tab_hoeffding")
     save(session)
     session = start("--resume")
@@ -100,7 +100,7 @@ def test_a_guess_and_the_quoted_values_survive_a_detour_and_a_restart():
 
 
 def test_quoted_words_follow_the_language():
-    session = start("--scene 12")
+    session = start("--scene 15")
     assert "It pulls arm 4." in screen(session, "next_scene")
     assert "拉臂 4。" in screen(session, "language")
 

@@ -4,8 +4,8 @@ from typing import Any
 
 # For each scene of release 0.1.0, in order: the number of the scene that took its place.
 _SUCCESSORS = {
-    "lecture": (2, 5, 10, 12, 13, 14, 15, 15, 16, 20, 27, 28, 29, 30, 33, 24, 25),
-    "beyond": (3, 4, 6, 8, 9, 10, 11, 12),
+    "lecture": (2, 5, 13, 15, 16, 17, 18, 18, 20, 25, 32, 33, 34, 35, 38, 29, 30),
+    "beyond": (3, 4, 7, 10, 11, 12, 15, 13),
 }
 # The tabs of those scenes, by their old numbers. The rest were on Live.
 _TABS = {

@@ -36,11 +36,3 @@ def probability(value: float) -> str:
 
 def percent(share: float | None) -> str:
     return MISSING if share is None else f"{share:.1%}"
-
-
-def short(value: float) -> str:
-    """For an axis: 0.25, 300, 10k, 2M, 1e-9."""
-    for size, suffix in (1e9, "G"), (1e6, "M"), (1e3, "k"):
-        if size <= value < 1e12:
-            return f"{value / size:.3g}{suffix}"
-    return f"{value:.3g}".replace("e-0", "e-")

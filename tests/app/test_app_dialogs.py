@@ -201,7 +201,15 @@ def test_the_palette_finds_a_way_to_save_in_either_language(lang, typed, choice)
 
 
 @pytest.mark.parametrize(
-    ("typed", "title"), [("export", "Save this tab"), ("导出", "Save"), ("settings", "Edit")]
+    ("typed", "title"),
+    [
+        ("export", "Save this tab"),
+        ("导出", "Save"),
+        ("settings", "Edit"),
+        ("random ties", "Edit"),
+        ("thompson", "Choose a policy"),
+        ("testbed", "Choose a problem"),
+    ],
 )
 def test_the_palette_finds_a_command_by_the_words_that_people_try(typed, title):
     assert f"┌─ {title}" in User().press("ctrl+p", *typed, "enter")

@@ -97,7 +97,7 @@ def _palette(controls: Controls) -> Dialog:
             Item(
                 tr(f"dialog.{name}"),
                 partial(_edit_from_list, controls, field),
-                words=_words(f"dialog.{name}", f"search.choose_{name}"),
+                words=_words(f"dialog.{name}", f"search.choose_{name}", *_names_of(name)),
             )
             for field, name in pickers.fields(session.tab.setup).items()
         ]
@@ -111,6 +111,12 @@ def _palette(controls: Controls) -> Dialog:
             for choice in exporting.CHOICES
         ]
     return PickList(tr("dialog.palette"), items)
+
+
+def _names_of(kind: str) -> list[str]:
+    """The catalogue's keys for the name of every policy, or of every problem."""
+    table = "family" if kind == "policy" else "problem"
+    return [f"{table}.{name}" for name in i18n.table(table)]
 
 
 def _words(*keys: str) -> str:

@@ -133,7 +133,9 @@ class Terminal:
     def modes_left_on(self):
         last = self.raw.rfind
         modes = [m for m in (1049, 1000, 1003, 2004) if last(b"[?%dh" % m) > last(b"[?%dl" % m)]
-        return modes + ["hidden cursor"] * (last(b"[?25l") > last(b"[?25h"))
+        if last(b"[?25l") > last(b"[?25h"):
+            modes.append("hidden cursor")
+        return modes
 
     def is_restored(self):
         return not self.modes_left_on() and termios.tcgetattr(self.fd) == self.cooked

@@ -65,7 +65,7 @@ def _tails(specs: Sequence[TailSpec]) -> Iterator[tuple[float, dict[TailSpec, Ta
         law, rng = spec.law, sampler(spec)
         tail = Tail(0, 0, law.exact_tail(spec.n, spec.mu, spec.u), np.empty(0))
         yield made / total, tails
-        while size := min(_helping(spec), spec.trials - tail.trials):
+        while size := min(_trials_at_once(spec), spec.trials - tail.trials):
             means = law.sample_means(rng, spec.mu, spec.n, size)
             strayed = tail.strayed + law.strays(means, spec.n, spec.mu, spec.u)
             sample = np.append(tail.sample, means[: SAMPLE - len(tail.sample)])
@@ -74,6 +74,6 @@ def _tails(specs: Sequence[TailSpec]) -> Iterator[tuple[float, dict[TailSpec, Ta
             yield made / total, tails
 
 
-def _helping(spec: TailSpec) -> int:
+def _trials_at_once(spec: TailSpec) -> int:
     """How many trials to make between two chances to yield."""
     return max(1, _DRAWS_AT_ONCE // spec.n) if spec.law.draws_every_reward else _DRAWS_AT_ONCE

@@ -177,7 +177,7 @@ def _groups(specs: Sequence[RegretSpec], runs: range) -> Iterator[tuple[float, C
     finished: Curves = {}
     for index, group in enumerate(groups.values()):
         for share, curves in _curves(group, runs):
-            yield (index + share) / len(groups), finished | curves if finished else curves
+            yield (index + share) / len(groups), finished | curves
         finished = finished | curves
 
 

@@ -14,7 +14,7 @@ from bandits.run.run import Run
 MEMORY = 256
 """A lead or a failed bound is news only if it has not been so within this many pulls."""
 
-_ASKED_STRETCH = 256
+_FIRST_STRETCH, _ASKED_STRETCH, _MOST_SCORES = 64, 256, 2**16
 
 Kind = Literal["leader", "return", "bound", "best"]
 
@@ -42,8 +42,7 @@ def search(run: Run, until: int, bounds: bool = True) -> Iterator[Event | None]:
     origin = done = run.t
     until = min(until, run.end - 1)
     has_bounds = bounds and run.decision(0).kind == "index"
-    at_once = is_built_in(run.policy) and not isinstance(run.policy, MemoryPolicy)
-    stretch, longest = 64, 2**16 // run.problem.arms if at_once else _ASKED_STRETCH
+    stretch, longest = _FIRST_STRETCH, _longest_stretch(run)
     asked: dict[int, Floats] = {}
     while done < until:
         stop = min(until, done + stretch)
@@ -52,10 +51,11 @@ def search(run: Run, until: int, bounds: bool = True) -> Iterator[Event | None]:
         found = [*_returns(run, done, stop), *_leads(run, done, stop)]
         if bounds and run.problem.moving:
             found += _new_bests(run, done, stop)
-        for event in _low_bounds(run, done, stop, asked) if has_bounds else ():
-            if event:
-                found.append(event)
-            yield None
+        if has_bounds:
+            for event in _low_bounds(run, done, stop, asked):
+                if event:
+                    found.append(event)
+                yield None
         if found:
             run.seek(min(found).t)
             yield min(found)
@@ -63,6 +63,13 @@ def search(run: Run, until: int, bounds: bool = True) -> Iterator[Event | None]:
         done, stretch = stop, min(2 * stretch, longest)
         yield None
     run.seek(origin)
+
+
+def _longest_stretch(run: Run) -> int:
+    """How far to look at a time. It is short for a policy that is asked pull by pull."""
+    if is_built_in(run.policy) and not isinstance(run.policy, MemoryPolicy):
+        return _MOST_SCORES // run.problem.arms
+    return _ASKED_STRETCH
 
 
 def last_pull(run: Run, arm: int, t: int) -> int:

@@ -72,10 +72,6 @@ class Run:
         return int(self.tally().best_pulls)
 
     @property
-    def even(self) -> float:
-        return self.tally().even
-
-    @property
     def arms(self) -> Ints:
         """The arm of each pull so far: a read-only view, good until the run next moves."""
         view = self._record.arms[: self._t]

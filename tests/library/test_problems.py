@@ -57,7 +57,7 @@ def test_regret_is_against_the_best_mean_at_each_pull():
     for _ in range(10):
         run.pull(0)
     assert (run.regret, run.best_pulls) == (3 * 0.75, 7)
-    assert run.even == 4 * 0.5 + 3 * 0.625 + 3 * 1
+    assert run.tally().even == 4 * 0.5 + 3 * 0.625 + 3 * 1
 
 
 def test_bernoulli_means_that_drift_stay_from_0_to_1():

@@ -133,8 +133,10 @@ class BanditsApp(App[None]):
                 if due[-1] <= now and painted != now:  # A new frame goes out first.
                     self.save()
                     saved = now
-            if session.busy or session.live.playing:
-                due.append(now + (0 if session.busy else FRAME_INTERVAL / 4))
+            if session.busy:
+                due.append(now)
+            elif session.live.playing:
+                due.append(now + FRAME_INTERVAL / 4)
             pause = max(0.002, min(due) - time.perf_counter()) if due else None
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._wake.wait(), pause)

@@ -1,5 +1,7 @@
 """The help screen: the keys that work on this tab, and how to read it."""
 
+import math
+
 from tui.app.dialogs.dialog import Button, Dialog, Row
 from tui.language.i18n import tr
 from tui.render.text import Line, beside, blank, fit, say, tall, wrap
@@ -18,7 +20,7 @@ def help_lines(session: Session, width: int) -> list[Line]:
         (f"1-{len(session.tabs)}", tr("key.tabs"))
     ]
     rows = [[*fit([say(shown, "accent")], 7), say(text)] for shown, text in entries]
-    height = -(-len(rows) // max(1, width // _COLUMN))
+    height = math.ceil(len(rows) / max(1, width // _COLUMN))
     table: list[Line] = []
     for column, start in enumerate(range(0, len(rows), height)):
         table = beside(table, column * _COLUMN, rows[start : start + height])
@@ -37,12 +39,12 @@ class Help(Dialog):
         self._top, self._last_top, self._page = 0, 0, 1
 
     def press(self, key: str, character: str) -> None:
-        pages = {"pagedown": 1, "space": 1, "pageup": -1}
         steps = {"down": 1, "up": -1, "home": -self._top, "end": self._last_top}
+        steps |= {"pagedown": self._page, "space": self._page, "pageup": -self._page}
         if key in _CLOSING or character in _CLOSING:
             self.closed = True
         else:
-            self.scroll(steps.get(key, 0) + pages.get(key, 0) * self._page)
+            self.scroll(steps.get(key, 0))
 
     def scroll(self, rows: int) -> None:
         self._top = max(0, self._top + rows)

@@ -124,7 +124,7 @@ class Ring:
         return {}
 
 
-_RING = sorted(PROBLEMS, key=lambda name: name == "clicks")  # It stays one step back from easy.
+_RING = [*(name for name in PROBLEMS if name != "clicks"), "clicks"]  # One step back from easy.
 
 
 def overlay(defaults: Mapping[str, Any], scene: Mapping[str, Any]) -> dict[str, Any]:

@@ -123,7 +123,9 @@ def _encoding(path: Path) -> str:
     with path.open("rb") as file:
         head = file.read(_BLOCK)
         if rest := file.readline(_BLOCK):  # Up to a line's end, which in UTF-16 takes two bytes.
-            head += rest + b"\0" * (len(rest) % 2)
+            head += rest
+            if len(rest) % 2:
+                head += b"\0"
     # Digits say too little about a language to rank by, so the strictest encoding that fits wins.
     fitting = [match.encoding for match in from_bytes(head, cp_isolation=_ENCODINGS, threshold=1)]
     if not fitting:

@@ -53,6 +53,14 @@ def test_a_field_may_hold_a_list(run):
     assert len(start("--tab sweep --policy mine.py:Holds --values 1,2").tab.setup.specs) == 2
 
 
+def test_the_problems_for_which_a_policy_fails_are_passed_over():
+    few = "class Few(Base):\n    def draws(self, arms): return [0, 0, 0, 0, 0, 0][arms]"
+    Path("mine.py").write_text(FILE.format("") + few)
+    session = start("--policy mine.py:Few")
+    session.act("problem_back")
+    assert session.live.setup.preset == "switch"
+
+
 def test_a_file_that_changes_the_folder_moves_nothing(run):
     Path("mine.py").write_text(FILE.format("os.makedirs('away', exist_ok=True); os.chdir('away')"))
     run("report", "trace", "--policy", "mine.py:Base", "--at", "9", "--output", "out.md")

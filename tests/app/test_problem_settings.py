@@ -65,6 +65,23 @@ def test_every_tab_opens_on_it(typed):
         assert re.search(r"testbed|table\.csv", screen(session, f"tab_{name}"))
 
 
+@pytest.mark.parametrize(
+    ("flags", "text", "said"),
+    [
+        ("", "a,1\nb,1\n", "as means"),
+        ("", "a,20,20\nb,9,9\n", "as a summary"),
+        ("", "a,b\n" + "1,1\n" * 9, "as a table"),
+        ("--arm 1 --reward 2", "a,TRUE\nb,TRUE\na,TRUE\n", "as a log"),
+    ],
+)
+def test_every_shape_shows_how_it_was_read_and_the_total_reward(run, flags, text, said):
+    Path("sure.csv").write_text(text)  # Every pull pays 1.
+    flags = f"--data sure.csv {flags} --at 7"
+    for shown in screen(start(flags)), run("report", "trace", *flags.split()):
+        assert f"sure.csv {said}" in words(shown)
+        assert "total reward 7 " in words(shown)
+
+
 def test_the_horizon_follows_the_problem_unless_it_was_chosen():
     testbed = COMPARISON.edit({"means": "testbed"})
     assert (testbed.horizon, testbed.runs) == (1000, 2000)

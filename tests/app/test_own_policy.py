@@ -32,7 +32,7 @@ def test_the_tutorial(run, capsys):
     for command in examples("own-policy.md", "sh")[0].splitlines():
         flags = command.split(" --horizon")[0].split()[3:]
         if flags[:2] == ["report", "trace"]:
-            assert "pull 19" in words(run(*flags))
+            assert "pull 19" in words(run(*flags, "--at", "100"))
         elif flags[0] == "report":
             assert "MyUCB" in run(*flags, *sizes.split())
         else:

@@ -28,13 +28,24 @@ def opened(flags=TINY, prefix=APP, **options):
     return terminal
 
 
-def test_step_back_and_quit():
+def test_keys_typed_ahead_or_split_keep_their_order_and_q_quits():
     with opened(f"--at 1000 {TINY}") as terminal:
-        before = terminal.wait_for("591") and terminal.text()
+        terminal.wait_for("591")
+        terminal.wait_for("q quit")
+        before = terminal.text()
         terminal.send(RIGHT)
         terminal.wait_for("592")
         terminal.send(LEFT)
         terminal.wait(lambda: terminal.text() == before)
+        terminal.send("g19\x7f00\r" + RIGHT)
+        terminal.wait_for("t = 101 ")
+        terminal.send("\x1b[")  # The rest of this key is late, and the next key is unknown.
+        terminal.pump(0.15)
+        terminal.send("C\x1b[57418u\x10zzz")
+        terminal.wait_for("Nothing matches")
+        terminal.send("\r\r?\x1b")
+        terminal.wait_for("t = 102 ")
+        terminal.wait_for("q quit")
         terminal.send("q")
         terminal.wait_for("q again")
         terminal.send("q")
@@ -57,18 +68,6 @@ def test_partial_repaints_add_up_to_the_right_screen_in_chinese_even_in_a_latin_
             terminal.send(key)
             expected = [line.rstrip() for line in screen(session, action).split("\n")]
             terminal.wait(lambda expected=expected: terminal.text().split("\n") == expected)
-
-
-def test_keys_typed_ahead_keep_their_order():
-    with opened() as terminal:
-        terminal.send("g19\x7f000\r" + RIGHT)
-        terminal.wait_for("t = 1,001")
-        terminal.send("\x1b[")  # The rest of this key is late, and the next key is unknown.
-        terminal.pump(0.15)
-        terminal.send("C\x1b[57418u\x10zzz")
-        terminal.wait_for("Nothing matches")
-        terminal.send("\r\r?\x1b")
-        terminal.wait_for("t = 1,002")
 
 
 def test_a_short_random_walk():
@@ -137,24 +136,24 @@ def test_kill_9_is_survived_and_an_untouched_start_loses_nothing():
     assert "t = 1,000" in screen(start("--resume"))
 
 
-@pytest.mark.parametrize(("keys", "mark"), [("", "q quit"), ("?", "Keys on")])
-def test_suspend_and_resume_bring_the_whole_screen_back(keys, mark):
+def test_suspend_and_resume_bring_the_whole_screen_back():
     with Terminal(["bash", "--norc", "-i"], cwd=Path.cwd(), env={"HISTFILE": ""}) as terminal:
         terminal.send(f"{shlex.join(APP)} {TINY}\n")
         terminal.wait_for("paused")
-        terminal.send(keys)
-        terminal.wait_for(mark)
-        terminal.pump(0.3)
-        before = terminal.text()
-        terminal.send("\x1a")
-        terminal.wait_for("Stopped")
-        assert set(terminal.modes_left_on()) <= {2004}  # That one is bash's own.
-        terminal.send("fg\n")
-        terminal.wait(lambda: terminal.text() == before, timeout=10)
-        terminal.send(keys)
-        terminal.wait_for("q quit")
-        terminal.send(RIGHT)
-        terminal.wait_for("t = 1 ")
+        for t, (keys, mark) in enumerate([("", "q quit"), ("?", "Keys on")], 1):
+            terminal.send(keys)
+            terminal.wait_for(mark)
+            terminal.pump(0.3)
+            before = terminal.text()
+            terminal.send("\x1a")
+            terminal.wait_for("Stopped")
+            assert set(terminal.modes_left_on()) <= {2004}  # That one is bash's own.
+            terminal.send("fg\n")
+            terminal.wait(lambda before=before: terminal.text() == before, timeout=10)
+            terminal.send(keys)
+            terminal.wait_for("q quit")
+            terminal.send(RIGHT)
+            terminal.wait_for(f"t = {t} ")
         terminal.send("\x03")
         terminal.wait(lambda: 1049 not in terminal.modes_left_on())
 

@@ -67,6 +67,7 @@ FILES = {
 }
 SMALL = "--horizon 1000 --runs 20 --trials 2000"
 LONGEST_SILENCE = 30
+DAMAGED = ("damaged", "损坏")
 
 
 def burst(rng, size):
@@ -122,12 +123,17 @@ def answers(terminal):
     return took
 
 
+def _has_last_line(terminal):
+    """That is the footer, or a message in its place."""
+    return bool(terminal.text().split("\n")[-1])
+
+
 def visit(flags, rng, bursts, folder):
     """One run of the app, from its start to Ctrl+C."""
     argv, env = [*APP, *flags.split()], {"XDG_STATE_HOME": str(folder)}
     with Terminal(argv, env=env, cwd=folder) as terminal:
-        terminal.wait(lambda: "q" in terminal.text() or terminal.process.poll() is not None)
-        assert "damaged" not in terminal.text()
+        terminal.wait(lambda: _has_last_line(terminal) or terminal.process.poll() is not None)
+        assert not any(word in terminal.text() for word in DAMAGED)
         counted = walk(terminal, rng, bursts)
         terminal.send("\x03")
         assert terminal.wait_for_exit() == 0, terminal.raw[-6000:].decode(errors="replace")

@@ -11,7 +11,7 @@ from scipy.optimize import brentq
 from scipy.stats import binom, entropy
 
 import bandits as b
-from tests.app.helpers import screen, settle, start
+from tests.app.helpers import DATA, rows, screen, settle, start
 from tui.language import i18n, plain
 from tui.lessons import handout, loading
 from tui.lessons.model import TabScene
@@ -74,6 +74,20 @@ def give(name):
     return seen
 
 
+def edited(name, changes):
+    """A copy of a built-in lesson, with each pattern replaced."""
+    text = Path(loading.__file__).with_name(f"{name}.toml").read_text("utf-8")
+    for pattern, replacement in changes.items():
+        text = re.sub(pattern, replacement, text)
+    Path("edited.toml").write_text(text, "utf-8")
+    return "edited.toml"
+
+
+def scene_of(lesson, title):
+    (scene,) = (one for one in loading.load(lesson).scenes if str(one.title) == title)
+    return scene
+
+
 def column(records, key, **where):
     return [r[key] for r in records if all(r[k] == v for k, v in where.items())]
 
@@ -86,7 +100,8 @@ def regrets(records):
 
 
 def test_the_lecture():
-    seen = give("lecture")
+    """Its comparisons are cut short here. What it says of them is the next test's."""
+    seen = give(edited("lecture", {'tab = "policies"': 'tab = "policies"\nhorizon = 1000'}))
     assert column(seen["Your turn"], "mu")[-1] != 0.7
     tails = seen["Does the bound hold?"]
     assert all(max(row["exact"], row["simulated"]) <= row["bound"] for row in tails)
@@ -118,16 +133,6 @@ def test_the_lecture():
     ucb1, greedy = regrets(seen["Neck and neck?"])
     assert greedy == pytest.approx(0.1 * 0.22 * 10**5, rel=0.05)
     assert ucb1 < 2 * regrets(seen["A small c can look brilliant"])[1]
-    easy = column(seen["On easy arms, simple can win"], "mean", t=10**5)
-    assert easy[2] == min(easy[:4])
-    wrong = column(seen["And on hard arms?"], "wrong", t=10**5)
-    assert min(wrong[:3]) > 0.1
-    assert wrong[3] == 0
-    *simple, cautious, bold = [row for row in seen["And on hard arms?"] if row["t"] == 10**5]
-    rival = min(simple, key=lambda row: row["mean"])
-    assert abs(rival["mean"] - cautious["mean"]) < rival["se"]
-    assert all(row["worst"] > 3 * cautious["worst"] for row in simple)
-    assert bold["mean"] < cautious["mean"] / 2
 
     check_the_choice_of_c(seen)
 
@@ -149,6 +154,30 @@ def check_the_choice_of_c(seen):
     *_, second, best = seen["Even c = 0.25 can fail"]
     assert best["pulls"] == 12
     assert best["ucb"] < second["ucb"] < best["mu"]
+
+
+def reference_of(title):
+    """For each row of the scene, the same experiment in an independent simulation of 3,000 runs."""
+    setup = scene_of("lecture", title).setup
+    assert (setup.horizon, setup.runs) == (10**5, 200)
+    known = {
+        eval(row.pop("policy"), vars(b).copy()): {key: float(cell) for key, cell in row.items()}
+        for row in rows((DATA / "reference.csv").read_text())
+        if row.pop("problem") == setup.preset
+    }
+    return [known[policy] for policy in setup.policies]
+
+
+def test_what_the_lecture_says_of_the_simpler_policies():
+    easy = column(reference_of("On easy arms, simple can win"), "mean_1e5")
+    assert easy[2] == min(easy[:4])
+    *simple, ucb1, _ = reference_of("And on hard arms?")
+    assert min(column(simple, "wrong_1e5")) > 0.1
+    assert ucb1["wrong_1e5"] == 0
+    assert ucb1["mean_1e5"] == pytest.approx(min(column(simple, "mean_1e5")), rel=0.1)
+    assert ucb1["sd_1e5"] < min(column(simple, "sd_1e5")) / 10
+    *_, cautious, bold = reference_of("Which c to use?")
+    assert bold["mean_1e5"] < cautious["mean_1e5"] / 2
 
 
 def test_beyond():
@@ -173,7 +202,7 @@ def test_beyond():
 
 def slide(lesson, title):
     """The numbers in its text, in order. They are the same in each language."""
-    (scene,) = (one for one in loading.load(lesson).scenes if str(one.title) == title)
+    scene = scene_of(lesson, title)
     english, chinese = (
         " ".join(piece.text for piece in scene.text.by_language[code]) for code in ("en", "zh")
     )
@@ -230,20 +259,18 @@ def test_both_languages_say_and_quote_the_same_parts(name):
             assert getattr(scene.setup, "ties", "random") == "random"
 
 
-def small_textbook(runs):
-    text = Path(loading.__file__).with_name("textbook.toml").read_text("utf-8")
-    Path("small.toml").write_text(re.sub(r"runs = \d+", f"runs = {runs}", text), "utf-8")
-    return "small.toml"
+def small_textbook():
+    return edited("textbook", {r"runs = \d+": "runs = 5", r"horizon = (\d+)0\n": r"horizon = \1\n"})
 
 
-def test_the_textbook_has_each_figure_and_what_it_says_of_it():
-    parts = handout.sections(loading.load(small_textbook(100)), True, 1)
+def test_the_textbook_has_each_figure():
+    parts = handout.sections(loading.load(small_textbook()), True, 1)
     assert [len(part.charts) for part in parts] == [2, 1, 1, 1, 1, 2, 1, 1]
 
 
 def test_one_figure_of_the_textbook_is_one_page_from_that_scene_alone(run, monkeypatch):
     computed, compute = [], handout.compute
     monkeypatch.setattr(handout, "compute", lambda s, jobs: compute(computed.extend(s) or s, jobs))
-    run("report", "lesson", "--lesson", small_textbook(5), "--scene", "3", "--output", "figure.pdf")
+    run("report", "lesson", "--lesson", small_textbook(), "--scene", "3", "--output", "figure.pdf")
     assert len(re.findall(rb"/Type /Page\b", Path("figure.pdf").read_bytes())) == 1
     assert [spec.policy for spec in computed] == [b.ucb1(4), b.action_value(0.1)]

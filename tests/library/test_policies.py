@@ -51,7 +51,9 @@ def test_thompson_draws_from_the_beta_posterior(pulls, wins):
     shape = 100_000, 2
     noise = np.random.default_rng(1).random((shape[0], 6))
     draws = b.thompson().scores(np.full(shape, pulls, float), np.full(shape, wins, float), 1, noise)
-    assert stats.kstest(draws.ravel(), stats.beta(1 + wins, 1 + pulls - wins).cdf).pvalue > 0.01
+    # Counting the draws between 200 quantiles spares SciPy a cdf for each.
+    edges = stats.beta(1 + wins, 1 + pulls - wins).ppf(np.linspace(0, 1, 201))
+    assert stats.chisquare(np.histogram(draws, edges)[0]).pvalue > 0.01
     assert abs(np.corrcoef(draws.T)[0, 1]) < 0.01
 
 

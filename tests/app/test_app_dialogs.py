@@ -247,6 +247,14 @@ def test_a_problem_and_then_a_policy_that_suits_it_are_picked():
     assert policies.name_of(user.setup.policy) == "gradient"
 
 
+def test_the_policies_on_offer_suit_the_problem_that_has_just_been_typed():
+    user = User("--means testbed")
+    user.press("e", *"easy")
+    user.click("[list]")
+    user.press(*"kl_ucb", "enter", "enter")
+    assert (user.setup.preset, user.setup.policy) == ("easy", b.kl_ucb())
+
+
 def test_the_pages_of_help_turn_only_while_no_lesson_runs():
     user = User("--at 7", (60, 16))
     first = user.press("f1")

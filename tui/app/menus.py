@@ -19,28 +19,29 @@ from tui.settings.rewards import LAW_PARAMETERS
 
 def _edit(controls: Controls) -> Form:
     session = controls.session
+    draft = session.tab.setup  # As the changes so far would leave it.
 
     def fields(typed: dict[str, str]) -> dict[str, str]:
+        nonlocal draft
         # Without the laws' own numbers, so that one which no longer applies can go.
         given = {key: text for key, text in _given(typed).items() if key not in LAW_PARAMETERS}
-        setup = session.tab.setup.choose(given) if given else session.tab.setup
-        form: dict[str, str] = setup.form(session.veil.hides(TRUTH))
+        draft = session.tab.setup.choose(given) if given else session.tab.setup
+        form: dict[str, str] = draft.form(session.veil.hides(TRUTH))
         return form
 
     def submit(typed: dict[str, str]) -> None:
         session.edit(_given(typed))
 
-    lists = {key: partial(_open_list, controls, key) for key in pickers.fields(session.tab.setup)}
+    def open_list(key: str, entry: Entry) -> None:
+        controls.dialogs.append(pickers.for_field(key, draft, entry))
+
+    lists = {key: partial(open_list, key) for key in pickers.fields(draft)}
     return Form(tr("dialog.edit"), fields, submit, lists)
 
 
 def _given(typed: dict[str, str]) -> dict[str, str]:
     """An empty c leaves that to the policy's field."""
     return {key: text for key, text in typed.items() if key != "c" or text.strip()}
-
-
-def _open_list(controls: Controls, key: str, entry: Entry) -> None:
-    controls.dialogs.append(pickers.for_field(key, controls.session.tab.setup, entry))
 
 
 def _edit_from_list(controls: Controls, key: str) -> None:

@@ -78,14 +78,14 @@ class Form(Dialog):
             self._focus, self._error = key, ""
             self._entries[key].select()
 
-    def _click(self, key: str) -> None:
+    def _go_to(self, key: str) -> None:
         if key != self._focus:
             self.refresh()
             self.focus(key)
 
     def open_list(self, key: str) -> None:
         if key in self._lists and key in self._entries:
-            self.focus(key)
+            self._go_to(key)
             self._lists[key](self._entries[key])
 
     def _on_one_line(self, text: str) -> str:
@@ -137,7 +137,7 @@ class Form(Dialog):
         mark, role = ("> ", "title") if key == self._focus else ("  ", "dim")
         opener = [say(f" [{tr('button.list')}]", "accent")] if key in self._lists else []
         room = max(2, width - column - width_of(opener))
-        row, focus = Row(), partial(self._click, key)
+        row, focus = Row(), partial(self._go_to, key)
         row.add(fit([say(mark + tr(f"field.{key}"), role)], column), focus)
         if key == self._focus:
             row.join(self._entries[key].draw(room))

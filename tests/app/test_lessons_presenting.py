@@ -99,6 +99,14 @@ def test_a_guess_and_the_quoted_values_survive_a_detour_and_a_restart():
     assert session.live.guess == 0
 
 
+def test_enter_on_a_guess_is_the_scene_s_reveal():
+    by_clicker = screen(start("--scene 15"), "down", "down", "next_scene")
+    session = start("--scene 15")
+    assert screen(session, "down", "down", "pull") == by_clicker
+    assert "It pulls arm 4." in by_clicker
+    assert "It pulls" not in screen(session, "previous_scene", "down")
+
+
 def test_quoted_words_follow_the_language():
     session = start("--scene 15")
     assert "It pulls arm 4." in screen(session, "next_scene")

@@ -139,6 +139,16 @@ class Presenting:
             presenter.remember(row=session.tab.row)
         elif not presenter.revealed:  # A guess stands once it has been judged.
             presenter.remember(row=session.live.cursor)
+            if self._enter_has_answered:
+                self.forward()
+
+    @property
+    def _enter_has_answered(self) -> bool:
+        """Enter on a guess uncovers the next arm, which is what the scene's question asks."""
+        scene, live = self._presenter.scene, self._session.live
+        if not isinstance(scene, TabScene) or not scene.question or scene.blind:
+            return False
+        return bool(scene.setup.predict) and live.predicting and not live.veiled
 
     @property
     def on_slide(self) -> bool:

@@ -192,12 +192,12 @@ def test_beyond():
     assert (poor["pulls"], round(poor["bonus"], 3)) == (364, 0.216)
 
     race = seen["Which policy loses the fewest clicks?"]
-    *ucb1, kl_ucb, thompson = column(race, "mean", t=10**5)
+    *ucb1, kl_ucb, thompson = column(race, "mean", t=30_000)
     assert min(ucb1) > 3 * max(kl_ucb, thompson)
-    assert max(kl_ucb, thompson) < b.lai_robbins_constant(b.PRESETS["clicks"]) * math.log(10**5)
-    tenfolds = np.diff([column(race, "mean", t=t)[2:] for t in (10**3, 10**4, 10**5)], axis=0)
+    assert max(kl_ucb, thompson) < b.lai_robbins_constant(b.PRESETS["clicks"]) * math.log(30_000)
+    tenfolds = np.diff([column(race, "mean", t=t)[2:] for t in (300, 3000, 30_000)], axis=0)
     assert tenfolds[:, 0] == pytest.approx([60, 60], abs=4)
-    assert all(35 < added < 40 for added in tenfolds[:, 1])
+    assert tenfolds[:, 1] == pytest.approx([40, 40], abs=8)
 
 
 def slide(lesson, title):

@@ -266,6 +266,7 @@ def small_textbook():
 def test_the_textbook_has_each_figure():
     parts = handout.sections(loading.load(small_textbook()), True, 1)
     assert [len(part.charts) for part in parts] == [2, 1, 1, 1, 1, 2, 1, 1]
+    assert not parts[4].charts[0].rules, "the screen's cursor is no part of the figure"
 
 
 def test_one_figure_of_the_textbook_is_one_page_from_that_scene_alone(run, monkeypatch):

@@ -67,7 +67,8 @@ class TabScene(Scene):
     tab: str
     asked: Staging
     answered: Staging
-    row: int
+    row: int | None
+    """The row to point at. With none, the screen chooses the first, and paper marks none."""
     blind: bool
 
     @property

@@ -33,7 +33,9 @@ def read(tab: type[Tab], setup: Any, table: Mapping[str, Any]) -> dict[str, Any]
     return {
         "asked": asked,
         "answered": at("reveal", after, table.get("reveal", {})),
-        "row": limits.whole("row", table.get("row", 0), 0, limits.MAX_ARMS - 1),
+        "row": limits.whole("row", table["row"], 0, limits.MAX_ARMS - 1)
+        if "row" in table
+        else None,
         "blind": blind,
     }
 

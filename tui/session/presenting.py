@@ -121,7 +121,7 @@ class Presenting:
         tab.gallery.picture = scene.staging(presenter.revealed).picture
         if isinstance(tab, ExperimentTab):
             row = scene.row if presenter.visit.row is None else presenter.visit.row
-            tab.select(min(row, tab.row_count() - 1))
+            tab.select(min(row or 0, tab.row_count() - 1))
         elif presenter.visit.row is not None:
             tab.select(presenter.visit.row)
             if scene.setup.predict and presenter.revealed and scene.answered.play_to is None:

@@ -34,6 +34,7 @@ def check_screen(session, size):
     text, board = screen(session, size=size), session.presenting.board()
     scene = board.scene
     assert not re.search(r"…|\{\{", text), text
+    assert not scene.notes or squeezed(str(scene.notes))[:20] not in squeezed(text)
     if session.presenter.revealed:
         assert squeezed(scene.answer.filled(board.answered)) in squeezed(text)
         return

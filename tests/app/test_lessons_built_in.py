@@ -116,6 +116,7 @@ def test_the_lecture():
     for title, arm in ("Equal means", 4), ("A clear leader", 2), ("Two poor arms", 0):
         assert column(seen[title], "arm", next=True) == [arm]
     assert column(seen["A clear leader"], "pulls")[2:4] == [1, 4]
+    assert np.argsort(column(seen["A clear leader"], "ucb"))[-2] == 4
     assert max(column(seen["Two poor arms"], "mean")[:2]) <= 0.2
     early = column(seen["The UCBs level out"], "ucb")
     late = column(seen["Together they sink to the best mean"], "ucb")
@@ -146,6 +147,7 @@ def check_the_choice_of_c(seen):
     starved = b.Run(b.ucb1(0.1), b.DEFAULT_MEANS, 208)
     starved.seek(4764)
     assert [t for t in range(44, 4765) if starved.arms[t - 1] == 4] == [44, 4764]
+    assert starved.decision().scores.argmax() == 4
     assert starved.decision(44).scores[4] < starved.decision(44).scores[3] < 0.7
     sweep = seen["Two hundred runs of each c"]
     by_mean = column(sorted(sweep, key=lambda row: row["mean"]), "c")
@@ -170,8 +172,10 @@ def reference_of(title):
 
 
 def test_what_the_lecture_says_of_the_simpler_policies():
-    easy = column(reference_of("On easy arms, simple can win"), "mean_1e5")
-    assert easy[2] == min(easy[:4])
+    easy = reference_of("On easy arms, simple can lead")
+    assert easy[2]["mean_1e5"] == min(column(easy[:4], "mean_1e5"))
+    assert 0 < easy[2]["wrong_1e5"] < 0.03
+    assert easy[2]["median_1e5"] < easy[2]["mean_1e5"] / 5
     *simple, ucb1, _ = reference_of("And on hard arms?")
     assert min(column(simple, "wrong_1e5")) > 0.1
     assert ucb1["wrong_1e5"] == 0
@@ -199,6 +203,7 @@ def test_beyond():
     tenfolds = np.diff([column(race, "mean", t=t)[2:] for t in (300, 3000, 30_000)], axis=0)
     assert tenfolds[:, 0] == pytest.approx([60, 60], abs=4)
     assert tenfolds[:, 1] == pytest.approx([40, 40], abs=8)
+    assert tenfolds[-1, 1] < 40
 
 
 def slide(lesson, title):
@@ -233,7 +238,8 @@ def test_the_sums_on_the_slides_of_beyond():
     assert f"{edge:.3f} {89 * edge:.0f} 1 {round(1 / binom.cdf(1, 89, edge), -3):,.0f}" in example
     assert f"{absurd:.3f} {89 * absurd:.0f}" in example
     assert binom.cdf(1, 89, absurd) < 1e-18
-    scores = f"0.05 {89 * kl(mean, 0.05):.1f} {edge:.3f} {log_t:.1f} {absurd:.3f}"
+    mild = 89 * kl(mean, 0.05)
+    scores = f"0.05 {mild:.1f} 1 {int(math.exp(mild))} {edge:.3f} {log_t:.1f} 1 5,000 {absurd:.3f}"
     rule = slide("beyond", "KL-UCB: stop at the edge of belief")
     assert f"{scores} {89 * kl(mean, absurd):.0f}" in rule
 

@@ -36,9 +36,17 @@ def moving_means(
     listed = listed_means(problem, done, steps)[:, None]
     if not problem.drift:
         return in_range(problem, listed + offsets), offsets
-    moves = [rng.standard_normal((steps, problem.arms)) for rng in generators]
-    walk = np.concatenate([offsets[None], problem.drift * np.stack(moves, axis=1)]).cumsum(axis=0)
+    moved = moves(problem, generators, steps).swapaxes(0, 1)
+    walk = np.concatenate([offsets[None], moved]).cumsum(axis=0)
     return in_range(problem, listed + walk[:-1]), walk[-1].copy()
+
+
+def moves(problem: Problem, generators: Sequence[np.random.Generator], steps: int) -> Floats:
+    """(runs, steps, arms): how far each mean drifts after each of the next pulls."""
+    normals = np.empty((len(generators), steps, problem.arms))
+    for generator, row in zip(generators, normals, strict=True):
+        generator.standard_normal(out=row)
+    return problem.drift * normals
 
 
 def listed_means(problem: Problem, done: int, steps: int) -> Floats:

@@ -12,21 +12,21 @@ from bandits.arrays import Floats, Ints
 from bandits.engine.fast.by_arm import flat
 from bandits.engine.fast.choices import choose
 from bandits.engine.fast.moving import MovingMeans
+from bandits.engine.fast.pool import PooledLuck
 from bandits.engine.lanes import Lanes
-from bandits.engine.luck import Luck
 from bandits.policies.choosing import warm_up_arms
 from bandits.policies.contract import MemoryPolicy, Seen
 
 _STRETCH_FLOATS = 2**19
 
 
-def longest(lanes: Lanes, luck: Luck) -> int:
+def longest(lanes: Lanes, luck: PooledLuck) -> int:
     """The most steps whose luck is drawn at once."""
     moving = luck.problem.arms if luck.problem.moving else 0
     return max(1, _STRETCH_FLOATS // (len(lanes) * (1 + luck.width) + luck.runs * moving))
 
 
-def march(lanes: Lanes, done: int, steps: int, luck: Luck) -> Iterator[int]:
+def march(lanes: Lanes, done: int, steps: int, luck: PooledLuck) -> Iterator[int]:
     """Make `steps` pulls after the first `done`, and yield the number of each once it is made."""
     policy, law, lane = lanes.policy, luck.problem.law, np.arange(len(lanes))
     counts, sums, means = flat(lanes.counts), flat(lanes.sums), flat(lanes.means)

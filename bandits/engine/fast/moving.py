@@ -2,20 +2,18 @@
 
 import itertools
 
-import numpy as np
-
 from bandits import streams
 from bandits.arrays import Floats, Ints
 from bandits.engine.fast.by_arm import over_arms
+from bandits.engine.fast.pool import PooledLuck
 from bandits.engine.lanes import Lanes
-from bandits.engine.luck import Luck
 from bandits.problems import truth
 
 
 class MovingMeans:
     """`Luck.moving_means` for a stretch of pulls, and `tally.extended` one pull at a time."""
 
-    def __init__(self, lanes: Lanes, luck: Luck, done: int, steps: int) -> None:
+    def __init__(self, lanes: Lanes, luck: PooledLuck, done: int, steps: int) -> None:
         assert lanes.ledger is not None
         self._regret, self._best_pulls, self._even = lanes.ledger
         self._run, self._runs = lanes.run, luck.runs
@@ -37,18 +35,16 @@ class MovingMeans:
         return mean
 
 
-def _offsets(luck: Luck, steps: int) -> Floats:
+def _offsets(luck: PooledLuck, steps: int) -> Floats:
     """(steps, arms, runs): how far the means are from the listed ones at the next pulls."""
     problem = luck.problem
-    walk = np.empty((steps + 1, problem.arms, luck.runs))
+    walk = luck.scratch((steps + 1, problem.arms, luck.runs))
     if not problem.drift:
         walk[:] = luck.offsets.T
         return walk[:-1]
-    moves = np.empty((luck.runs, steps, problem.arms))
-    for generator, row in zip(luck.generators(streams.means), moves, strict=True):
-        generator.standard_normal(out=row)
-    walk[0], walk[1:] = luck.offsets.T, moves.transpose(1, 2, 0)
-    walk[1:] *= problem.drift
+    walk[0], generators = luck.offsets.T, luck.generators(streams.means)
+    for some in luck.helpings(steps * problem.arms):
+        walk[1:, :, some] = truth.moves(problem, generators[some], steps).transpose(1, 2, 0)
     for before, after in itertools.pairwise(walk):
         after += before
     luck.offsets = walk[-1].T.copy()

@@ -11,7 +11,7 @@ from bandits.problems.laws import Law
 from bandits.sampling import sample_beta, sample_normal
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)  # So that a subclass's own fields come first.
 class Thompson(Policy):
     """For rewards from 0 to 1, the posterior is Beta(alpha + S, beta + N − S). Thompson (1933).
 

@@ -56,7 +56,12 @@ def test_a_tilde_that_is_nobodys_home_is_a_plain_name(monkeypatch):
 @pytest.mark.parametrize("language", i18n.LANGUAGES)
 def test_every_policy_reads_back_from_its_id_its_name_and_its_label(language):
     i18n.use(language)
-    unusual = b.action_value(0, 5, 0.1), b.gradient(0.4, 0), b.thompson(2, 3), b.ucb1(0.5)
+    unusual = (
+        b.action_value(0, 5, 0.1),
+        b.gradient(0.4, 0),
+        b.thompson(alpha=2, beta=3),
+        b.ucb1(0.5),
+    )
     for policy in *(kind() for kind in BUILT_IN.values()), *unusual:
         assert policies.parse(policies.text_of(policy)) == (policy,)
         assert policies.parse(policies.label(policy)) == (policy,)

@@ -35,7 +35,7 @@ policies = st.one_of(
     ),
     st.builds(b.explore_then_commit, st.integers(1, 60)),
     st.sampled_from([b.kl_ucb(), b.ucb1_tuned(), b.ucb_v(), b.moss(), b.thompson()]),
-    st.sampled_from([b.greedy(), b.kl_ucb(), b.thompson(0.5, 0.5), b.thompson(1e12, 1e12)]),
+    st.sampled_from([b.greedy(), b.kl_ucb(), *(b.thompson(alpha=a, beta=a) for a in (0.5, 1e12))]),
 )
 
 

@@ -122,7 +122,7 @@ PAYS = [[1, 1], [0.5, 0.5], [0, 0]]
         (b.sliding_window_ucb(2, 1), "bonus", [math.log(2) ** 0.5] * 2),
         (b.discounted_ucb(0.5, 1), "estimate", [0.25 / 1.25, 0.5]),
         (b.discounted_ucb(0.5, 1), "bonus", np.sqrt(math.log(1.75) / np.array([1.25, 0.5]))),
-        (b.thompson(2, 0.5), "beta", [1.5, 1]),
+        (b.thompson(alpha=2, beta=0.5), "beta", [1.5, 1]),
         # B is 1, 0.75 and 0.5. After the second pull, H = ±0.125.
         (b.gradient(1), "preference", np.array([1, -1]) * (0.125 - 0.5 * special.expit(-0.25))),
         # The first pull, at p = ½, adds ½ to ln w of arm 0.

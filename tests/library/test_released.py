@@ -1,6 +1,7 @@
 """Programs that were written against release 0.1.0. The values are what it gave them."""
 
 import inspect
+from dataclasses import dataclass
 
 import pytest
 
@@ -55,3 +56,11 @@ def test_a_commitment_outweighs_means_of_any_size():
     run = b.Run(b.explore_then_commit(1), b.Problem.from_table([[0, 0], [0, -1], *[[-99, 0]] * 9]))
     run.seek(11)
     assert run.counts.tolist() == [10, 1]
+
+
+def test_a_subclass_of_thompson_keeps_its_own_positional_arguments():
+    @dataclass(frozen=True)
+    class Shy(b.thompson):
+        shyness: float
+
+    assert (Shy(3).shyness, Shy(3).alpha) == (3, 1)

@@ -10,6 +10,8 @@ from bandits.engine.fast import sieve
 from bandits.engine.fast.pool import PooledLuck
 
 LONGEST_PLAN = 256
+_UNSURE_AT_ONCE = 2**14
+"""Proposals that may be rejected are followed up in batches of about this many."""
 
 
 class Script:
@@ -30,18 +32,21 @@ class Script:
         """
         arms, steps = self._arms, self._steps
         radii = self._radii[:-LONGEST_PLAN].reshape(luck.runs, arms, steps)
-        unsure, spread = np.empty(radii.shape, bool), sieve.spread(least).astype(np.float32)
+        spread = sieve.spread(least).astype(np.float32)
+        places: list[Ints] = []
+        uniforms: list[Floats] = []
         for some in luck.helpings(steps * arms):
             first, second, _ = luck.noise(steps, some, self._noise[some]).transpose(2, 0, 3, 1)
-            radii[some], unsure[some] = sieve.proposal(first, second, spread[some, :, None])
-            yield
-        for some in luck.helpings(1 + steps * arms // 3):
-            at = np.flatnonzero(unsure[some]) + some.start * arms * steps
-            row = at // steps
+            radii[some], unsure = sieve.proposal(first, second, spread[some, :, None])
+            places.append(np.flatnonzero(unsure) + some.start * arms * steps)
+            row = places[-1] // steps
             run = row // arms
-            uniforms = self.uniforms(run, at - row * steps, row - run * arms, how_many=2)
-            later = sieve.later_proposals(uniforms, spread.take(row))
-            self._radii[at] = np.maximum(self._radii[at], later)
+            uniforms.append(self.uniforms(run, places[-1] - row * steps, row - run * arms, 2))
+            if sum(map(len, places)) > _UNSURE_AT_ONCE or some.stop >= luck.runs:
+                at = np.concatenate(places)
+                later = sieve.later_proposals(np.hstack(uniforms), spread.take(at // steps))
+                self._radii[at] = np.maximum(self._radii[at], later)
+                places, uniforms = [], []
             yield
 
     def luck(self, run: Ints, step: Ints, length: int) -> Floats:

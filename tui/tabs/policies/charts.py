@@ -88,7 +88,7 @@ def _regret_log(setup: Study, rows: Sequence[Row], regret: Curves) -> Curves:
         chart,
         y=replace(chart.y, high=bound[-1] if bound[-1] > highest else None),
         series=[*chart.series, Series(tr("picture.lai_robbins"), times, bound)],
-        note=tr("picture.lai_robbins_is"),
+        note=tr("picture.lai_robbins_slope"),
     )
 
 

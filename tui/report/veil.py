@@ -110,7 +110,7 @@ def _masked(column: Column, rows: Iterable[int], veil: Veil) -> Column:
 
     def cell(row: int) -> str:
         if whole or f"{column.id}.{row}" in veil.hidden:
-            return MASK
+            return MASK.rjust(len(column.header)) if column.left else MASK
         return _words(column.cells[row], veil, MASK)
 
     return replace(column, header=_words(column.header, veil), cells=[cell(row) for row in rows])

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from textual import constants
+
 from tests.app.helpers import drive
 
 FOLDER = Path(__file__).parents[1] / "docs" / "pictures"
@@ -9,7 +11,8 @@ PICTURES = {
     "live": ("--at 1000", []),
     "live-zh": ("--at 1000 --lang zh", []),
     "sweep": ("--tab sweep", ["down"]),
-    "lesson": ("--lesson lecture", ["next_scene"] * 7),
+    "policies": ("--tab policies --means hard", ["up", "zoom"]),
+    "lesson": ("--lesson lecture --scene 17", []),
 }
 
 
@@ -28,6 +31,7 @@ def take(name, flags, actions):
 
 
 if __name__ == "__main__":
+    constants.COLOR_SYSTEM = "256"  # Whatever this terminal has.
     FOLDER.mkdir(exist_ok=True)
     for picture, recipe in PICTURES.items():
         take(picture, *recipe)

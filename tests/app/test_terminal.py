@@ -107,6 +107,16 @@ def test_an_ending_does_not_need_the_main_thread(ending, status):
         assert terminal.is_restored()
 
 
+def test_a_second_signal_changes_nothing():
+    twice = "os.kill(os.getpid(), 15); time.sleep(0.2); os.kill(os.getpid(), 15); time.sleep(0.1)"
+    code = "import os, time, tui.cli, tui.session.session as s;"
+    code += f"s.Session.act = lambda *given: exec({twice!r}); exit(tui.cli.main())"
+    with opened(prefix=[sys.executable, "-c", code]) as terminal:
+        terminal.send(RIGHT)
+        assert terminal.wait_for_exit() == 143
+        assert b"BrokenPipeError" not in terminal.raw
+
+
 def test_a_crash_restores_the_terminal_and_exits_non_zero():
     code = "import tui.cli, tui.session.session as s; s.Session.act = None; exit(tui.cli.main())"
     with opened(prefix=[sys.executable, "-c", code]) as terminal:

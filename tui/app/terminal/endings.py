@@ -51,18 +51,18 @@ class Endings:
 
     def hear_signals(self, loop: asyncio.AbstractEventLoop) -> None:
         """Python's handlers wait for the main thread, but its wake-up socket is told at once."""
-        ours, self._pythons = socket.socketpair()
+        self._ours, self._pythons = socket.socketpair()  # Both stay open for later signals.
         self._pythons.setblocking(False)
         signal.set_wakeup_fd(self._pythons.fileno(), warn_on_full_buffer=False)
         for number in _SIGNALS:
             # In a browser, Textual's driver takes the wake-up socket for itself.
             signal.signal(number, lambda number, frame: self._pythons.send(bytes([number])))
-        threading.Thread(target=self._listen, args=(ours, loop), daemon=True).start()
+        threading.Thread(target=self._listen, args=[loop], daemon=True).start()
 
-    def _listen(self, signals: socket.socket, loop: asyncio.AbstractEventLoop) -> None:
+    def _listen(self, loop: asyncio.AbstractEventLoop) -> None:
         number = 0
         while number not in _SIGNALS:
-            (number,) = signals.recv(1)
+            (number,) = self._ours.recv(1)
         if not os.isatty(0) and number != signal.SIGTERM:
             self.hang_up()
         self.insist(_BY_SIGNAL + number)

@@ -46,10 +46,9 @@ def _shift(t: int) -> int:
 
 @cache
 def _marks() -> Ints:
-    marks = [0]
-    while marks[-1] < limits.MAX_STEPS:
-        marks.append(next_mark(marks[-1]))
-    return np.array(marks)
+    upper_half = np.arange(MOST_POINTS // 2, MOST_POINTS)
+    doubled = [upper_half << shift for shift in range(_shift(limits.MAX_STEPS) + 1)]
+    return np.concatenate([np.arange(MOST_POINTS // 2), *doubled])
 
 
 class Marks:
@@ -77,11 +76,12 @@ class Marks:
         earlier = _marks()[: _marks().searchsorted(t)]
         # Strides are powers of two, so that most of the times stay put as t grows.
         if log:
-            spaced = np.arange(0, len(earlier), _stride(len(earlier), max(1, points // 2)))
-            first = np.unique(np.geomspace(1, MOST_POINTS, points // 2).astype(int))
-            chosen = np.union1d(first[first < len(earlier)], spaced)
+            wanted = np.arange(len(earlier)) % _stride(len(earlier), max(1, points // 2)) == 0
+            first = np.geomspace(1, MOST_POINTS, points // 2).astype(int)
+            wanted[first[first < len(earlier)]] = True
         else:
-            chosen = np.flatnonzero(earlier % _stride(t, points) == 0)
+            wanted = earlier % _stride(t, points) == 0
+        chosen = np.flatnonzero(wanted)
         for mark in chosen[~self._noted[chosen]].tolist():
             self._write(mark, int(earlier[mark]), scores_at(int(earlier[mark])))
         self._write(-1, t, scores_at(t))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
 
 from tui.render.charts.canvas import Canvas
 from tui.render.text import Line, Span, blank, closed_up, fit, shortened, width_of, wrap
@@ -63,7 +62,7 @@ def spread(heights: Sequence[float], rows: int) -> list[int]:
     """Different rows for rising heights. A crowd is centred on where its members want to be."""
 
     def first_row(crowd: list[float]) -> int:
-        return max(0, min(rows - len(crowd), int(fmean(crowd) - (len(crowd) - 1) / 2)))
+        return max(0, min(rows - len(crowd), int(sum(crowd) / len(crowd) - (len(crowd) - 1) / 2)))
 
     crowds: list[list[float]] = []
     for height in heights:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from statistics import fmean
 
 from tui.language.i18n import sentences, tr
 from tui.language.numerals import amount
@@ -85,7 +84,7 @@ def _against_gap(rows: Sequence[Row], arms: Sequence[WorseArm], chosen: int | No
         Series(
             policies.label(row.spec.policy),
             gaps,
-            [fmean(arm.pulls[index] for arm in group) for group in alike],
+            [sum(arm.pulls[index] for arm in group) / len(group) for group in alike],
             inks[index],
             chosen=index == chosen,
             points=True,

@@ -1,6 +1,6 @@
 """Two themes. Each gives a look to every role that is drawn."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rich.style import Style
 from textual.theme import Theme
@@ -8,8 +8,7 @@ from textual.theme import Theme
 from tui.render.text import bold, colour
 
 
-@dataclass(frozen=True)
-class Palette:
+class Palette(NamedTuple):
     background: str
     text: str
     dim: str

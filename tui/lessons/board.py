@@ -1,7 +1,7 @@
 """A scene's words on the screen: above its tab, or as a slide."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rich.cells import chop_cells
 
@@ -17,8 +17,7 @@ _SLIDE_WIDTH = 76
 _FORMULA_INDENT = 4
 
 
-@dataclass(frozen=True)
-class Board:
+class Board(NamedTuple):
     scene: Scene
     place: str
     """Such as 3/20."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from tui.language.i18n import InputError
 from tui.lessons import words
@@ -79,8 +79,7 @@ class TabScene(Scene):
         return self.answered if revealed and self.question else self.asked
 
 
-@dataclass(frozen=True)
-class Lesson:
+class Lesson(NamedTuple):
     source: str
     """A built-in lesson's name, or a file's full path."""
     title: Words

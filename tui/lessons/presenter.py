@@ -1,7 +1,7 @@
 """Where a presenter is in a lesson, and what the room has done in each scene."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from tui.lessons.model import Lesson, Scene, Staging, TabScene
 from tui.tabs.live.settings import Live
@@ -18,8 +18,7 @@ class Visit:
     """The scene's run, with the pulls that the room has made by hand."""
 
 
-@dataclass(frozen=True)
-class Before:
+class Before(NamedTuple):
     """What was on the tabs when the lesson began."""
 
     tab: str

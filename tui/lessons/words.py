@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tui.language import i18n
 from tui.language.i18n import LANGUAGES, InputError, unknown
@@ -24,8 +24,7 @@ class Piece:
     """A blank line comes before it."""
 
 
-@dataclass(frozen=True)
-class Words:
+class Words(NamedTuple):
     """It shows in the current language if it can."""
 
     by_language: Mapping[str, Sequence[Piece]]

@@ -1,11 +1,10 @@
 """Sharing a screen's lines, or its columns, among panes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Pane:
+class Pane(NamedTuple):
     least: int
     """With less than this, the pane is left out."""
     wish: int = 0

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -103,8 +104,7 @@ class Scale:
         return [_restored(tick, self.log) for tick in _multiples(step, low, high)]
 
 
-@dataclass(frozen=True)
-class Extent:
+class Extent(NamedTuple):
     """The values that an axis has to hold."""
 
     low: float
@@ -154,8 +154,7 @@ class Extent:
         return [(step, 0) for step in steps if not self.whole or round(step, 9) % 1 == 0 < step]
 
 
-@dataclass(frozen=True)
-class _Grid:
+class _Grid(NamedTuple):
     start: float
     """The value in the middle of the first cell."""
     size: float

@@ -1,6 +1,6 @@
 """A report's table as aligned lines, for the screen and for text hand-outs."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rich.cells import cell_len
 
@@ -14,8 +14,7 @@ _LEAST_GAP = 2
 """Cells hold spaces, as in `0 of 200`, so one space would not part them."""
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(NamedTuple):
     header: list[Line]
     rows: list[Line]
     width: int

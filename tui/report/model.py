@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 from tui.report.charts import Chart
 
@@ -25,8 +25,7 @@ class Telling(str):
         return words
 
 
-@dataclass(frozen=True)
-class Passage:
+class Passage(NamedTuple):
     """A piece of a scene's text. A plain string in a story is a paragraph."""
 
     kind: Literal["paragraph", "list", "formula", "speaker"]

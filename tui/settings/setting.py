@@ -2,8 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from bandits import Policy
 from tui.settings import policies
@@ -30,8 +29,7 @@ def as_text(value: Any) -> str:
     return value or ""
 
 
-@dataclass(frozen=True)
-class Setting:
+class Setting(NamedTuple):
     read: Callable[[Any], Any] | None = None
     """From what was typed to the value. It raises `ValueError`."""
     apply: Apply | None = None

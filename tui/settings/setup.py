@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cache
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from tui.language.errors import describe
 from tui.language.i18n import InputError, unknown
@@ -28,8 +28,7 @@ class Opened(Enum):
     ALONE = auto()
 
 
-@dataclass(frozen=True)
-class Declared:
+class Declared(NamedTuple):
     """A setting, with what its dataclass field adds."""
 
     attribute: str

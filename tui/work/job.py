@@ -6,9 +6,8 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,8 +25,7 @@ def start_computing(work: Callable[[], object]) -> None:
     threading.Thread(target=work, name=COMPUTING, daemon=True).start()
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """What is known of one spec. The worker replaces entries whole, so reading needs no lock."""
 
     result: Any = None

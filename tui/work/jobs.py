@@ -6,8 +6,8 @@ Results are kept by spec, so tabs share them, and no tab can show another settin
 import threading
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from bandits.experiments.regret import RegretSpec
 from bandits.policies.catalogue import is_built_in
@@ -23,8 +23,7 @@ AHEAD_BYTES = 500 * 10**6
 _UNKNOWN = Entry()
 
 
-@dataclass(frozen=True)
-class Status:
+class Status(NamedTuple):
     results: Results
     done: bool
     share: float

@@ -1,7 +1,7 @@
 """Lines in Braille dots, of which a cell has two across and four up."""
 
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -19,8 +19,7 @@ _SPIKE = 4.5
 _NEIGHBOURS = 3
 
 
-@dataclass(frozen=True)
-class Trace:
+class Trace(NamedTuple):
     """A curve in each column of dots: its height there, and how far down and up it goes."""
 
     middle: Floats

@@ -1,7 +1,7 @@
 """The names and last values at the ends of curves."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tui.render.charts.canvas import Canvas
 from tui.render.text import Line, Span, blank, closed_up, fit, shortened, width_of, wrap
@@ -10,8 +10,7 @@ _VALUE_WIDTH = 4
 """Kept for a value even when it is shorter, so that the plot holds still while the value grows."""
 
 
-@dataclass(frozen=True)
-class End:
+class End(NamedTuple):
     key: Span
     name: Span
     value: Span

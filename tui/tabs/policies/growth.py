@@ -1,6 +1,6 @@
 """How regret grows: what a late pull costs, and what a fixed ε must go on costing."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,8 +9,7 @@ from bandits.experiments.regret import RegretSpec
 from bandits.experiments.timeline import Timeline
 
 
-@dataclass(frozen=True)
-class Late:
+class Late(NamedTuple):
     """The means for one pull, over about the last tenth of the pulls."""
 
     regret: float

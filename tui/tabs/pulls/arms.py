@@ -1,8 +1,8 @@
 """Each worse arm's mean pulls, and the two bounds on them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,7 @@ from tui.settings import policies
 from tui.tabs.shared.study import Row
 
 
-@dataclass(frozen=True)
-class WorseArm:
+class WorseArm(NamedTuple):
     arm: int
     mu: float
     gap: float

@@ -1,7 +1,7 @@
 """An experiment's section on the screen: its facts, table, pictures and notes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tui.language.i18n import sentences, tr
 from tui.render import bars, tables
@@ -30,8 +30,7 @@ _MARGIN = 3
 """Before a row: the pointer, the row's key, and a space."""
 
 
-@dataclass(frozen=True)
-class TablePane:
+class TablePane(NamedTuple):
     """A table whose rows scroll. It knows them by their numbers in the whole table."""
 
     grid: tables.Grid

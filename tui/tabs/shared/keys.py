@@ -1,12 +1,10 @@
 """A key, declared once. The bindings, the footer, the help and the palette are made from these."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 
-@dataclass(frozen=True)
-class Key:
+class Key(NamedTuple):
     action: str
     """The catalogue describes it under `key.<action>`."""
     keys: str
@@ -18,8 +16,7 @@ class Key:
     """Whether the key is on offer, given the same tab or session."""
 
 
-@dataclass(frozen=True)
-class Hint:
+class Hint(NamedTuple):
     """An entry of the footer."""
 
     shown: str

@@ -1,7 +1,7 @@
 """What the comparison, the pulls and the sweep share: rows of many runs, and their numbers."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,8 +29,7 @@ RECORD_TELLS = dict.fromkeys(_FROM_THE_MEAN, ("mean",)) | {
 _BINS = 40
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     spec: RegretSpec
     curve: Curve
 

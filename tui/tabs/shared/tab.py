@@ -2,8 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 from bandits import Policy
 from tui.language.i18n import tr
@@ -18,8 +17,7 @@ from tui.work.experiments import Results
 from tui.work.jobs import Jobs
 
 
-@dataclass(frozen=True)
-class View:
+class View(NamedTuple):
     """The room that a tab has, and what it needs to know of the rest of the app."""
 
     width: int
@@ -30,8 +28,7 @@ class View:
     live_t: int
 
 
-@dataclass(frozen=True)
-class Ids:
+class Ids(NamedTuple):
     """The names by which a lesson shows and hides the parts of a tab."""
 
     panes: tuple[str, ...] = ()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from bandits import Policy
 from bandits.experiments.regret import RegretSpec
@@ -21,8 +21,7 @@ from tui.tabs.sweep.swept import MOST_ROWS, OF_THE_PROBLEM, USUAL_VALUES, Swept
 Part = TypeVar("Part")
 
 
-@dataclass(frozen=True)
-class Case:
+class Case(NamedTuple):
     """What one row is for."""
 
     family: int

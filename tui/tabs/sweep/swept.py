@@ -1,6 +1,6 @@
 """What a sweep can vary, and the values that are worth trying."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from bandits import Policy, Problem, limits, ucb1
 from bandits.problems.problem import mean_range
@@ -35,8 +35,7 @@ USUAL_VALUES: dict[str, tuple[float, ...]] = {
 SYMBOLS = {"epsilon": "ε", ROOT_OF_C: "√c"}
 
 
-@dataclass(frozen=True)
-class Swept:
+class Swept(NamedTuple):
     """One policy, and the parameter that varies: its own, or the problem's."""
 
     policy: Policy

@@ -4,6 +4,7 @@ import contextlib
 import gc
 import os
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -18,24 +19,32 @@ if TYPE_CHECKING:
 
 
 def launch(report: str | None, flags: dict[str, Any]) -> int:
-    try:
-        if report:
-            from tui import reporting
+    if report:
+        from tui import reporting
 
-            gc.enable()
+        gc.enable()
+        with _as_input_error():
             reporting.run(report, flags)
-            return 0
-        # In a browser, stdout carries the screen, and a student's policy may print.
-        with contextlib.redirect_stdout(sys.stderr):
+        return 0
+    has_terminal = _has_terminal()
+    # In a browser, stdout carries the screen, and a student's policy may print at any moment.
+    with contextlib.redirect_stdout(sys.stderr):
+        with _as_input_error():
             session = open_session(flags)
+        if not has_terminal:
+            raise InputError("no_terminal")
+        from tui.app import terminal
+        from tui.app.application import BanditsApp
+
+        return terminal.run(BanditsApp(session))
+
+
+@contextlib.contextmanager
+def _as_input_error() -> Iterator[None]:
+    try:
+        yield
     except ValueError as error:
         raise InputError("plain", what=describe(error)) from error
-    if not _has_terminal():
-        raise InputError("no_terminal")
-    from tui.app import terminal
-    from tui.app.application import BanditsApp
-
-    return terminal.run(BanditsApp(session))
 
 
 def open_session(flags: dict[str, Any]) -> "Session":

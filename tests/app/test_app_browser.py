@@ -14,6 +14,13 @@ from tests.app.helpers import rows
 from tests.app.test_app_work import FAULTY
 from tests.pty_terminal import APP, RIGHT, ROOT, TINY
 
+CHATTER = """
+import threading, time
+def chatter():
+    while True: print("from a thread", flush=True); time.sleep(0.001)
+threading.Thread(target=chatter, daemon=True).start()
+"""
+
 
 class Visitor:
     def __init__(self, socket):
@@ -38,7 +45,7 @@ class Visitor:
 def test_a_visitor_gets_a_download_and_the_server_no_file(monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     monkeypatch.setenv("HOME", str(Path.cwd()))  # Textual's own choice would be ~/Downloads.
-    Path("mine.py").write_text(FAULTY)
+    Path("mine.py").write_text(FAULTY + CHATTER)
     command = f"exec {shlex.join(APP)} --policy mine.py:Prints --at 50 {TINY}"
     apps, spawn = [], asyncio.create_subprocess_shell
 
@@ -64,7 +71,7 @@ def test_a_visitor_gets_a_download_and_the_server_no_file(monkeypatch):
             assert await apps[0].wait() == 0  # The server does not wait for the app to end.
             return response.headers["Content-Disposition"], text
 
-    disposition, text = asyncio.run(visit())
+    disposition, text = asyncio.run(asyncio.wait_for(visit(), 60))
     assert "bandits-trace.csv" in disposition
     assert sum(int(row["pulls"]) for row in rows(text)) == 51
     assert not list(Path().rglob("*.csv"))

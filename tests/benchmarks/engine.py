@@ -169,8 +169,9 @@ def on_preset(name, preset, horizon=T):
 
 
 def policies():
-    """The slowest kinds that `everything` finds."""
-    for name, preset in ("gradient", "walk"), ("thompson", "auer7"), ("kl_ucb", "switch"):
+    """The slowest that `everything` finds, with drifting means and without."""
+    drifting = "gradient", "sliding_window_ucb", "discounted_ucb", "successive_elimination"
+    for name, preset in [*((name, "walk") for name in drifting), ("thompson", "auer7")]:
         found = ratios(on_preset(name, preset), tries=1)
         show_ratios(f"{name} on {preset}", found, "time", "5× or less")
 

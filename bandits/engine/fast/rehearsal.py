@@ -21,7 +21,7 @@ from bandits.engine.lanes import Lanes
 from bandits.policies.thompson import Thompson
 from bandits.sampling import sample_beta
 
-_WINDOW_FLOATS, _ROUND_PULLS, _ROUND_SCORES = 2**23, 2**14, 2**17
+_WINDOW_FLOATS, _ROUND_PULLS, _ROUND_SCORES = 2**23, 2**14, 10 * 2**14
 _DARING, _SPARE_PULLS = 1.5, 1000
 """A plan is this much longer than the last held on average, and shares out a few pulls more."""
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-INTERVAL = 0.03
+INTERVAL = 0.01
 """Seconds of work after which an experiment yields at its next chance."""
 
 Spec = TypeVar("Spec")

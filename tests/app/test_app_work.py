@@ -2,6 +2,7 @@
 
 import multiprocessing
 import threading
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -129,6 +130,17 @@ def test_a_call_that_loops_is_stopped_at_its_line_on_live_and_in_a_table(monkeyp
             assert "mine.py:14: the policy raised TookTooLong" in words(text)
     finally:
         over.set()
+
+
+def test_the_worker_rests_after_a_key_and_then_goes_on(monkeypatch):
+    monkeypatch.setattr(jobs, "GIVE_WAY", 0.2)
+    worker, news, pressed = jobs.Jobs(), threading.Event(), time.perf_counter()
+    worker.want([[spec()]])
+    worker.give_way()
+    worker.start(news.set)
+    assert news.wait(30)
+    worker.stop()
+    assert time.perf_counter() - pressed >= 0.2
 
 
 def test_a_group_may_mix_kinds_and_sizes():

@@ -97,6 +97,7 @@ class BanditsApp(App[None]):
 
     def changed(self) -> None:
         """The user has done something: show it as soon as the link allows, and save it."""
+        self.session.jobs.give_way()
         self._stale = self._after_key = self._touched = True
         self._wake.set()
 

@@ -43,7 +43,7 @@ class Job:
     def __init__(self, specs: Sequence[Spec]) -> None:
         self.specs = specs
         self._progress = measure(specs)
-        self._recent = deque([(0.0, 0.0)], maxlen=40)  # Seconds of work, and the share by then.
+        self._recent = deque([(0.0, 0.0)], maxlen=120)  # Seconds of work, and the share by then.
 
     @property
     def is_away(self) -> bool:

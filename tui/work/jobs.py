@@ -15,6 +15,8 @@ from tui.work.experiments import Results, Spec, batches
 from tui.work.job import Entry, Job, OwnJob, start_computing
 
 NEWS_INTERVAL = 0.1
+GIVE_WAY = 0.03
+"""Seconds for which the worker rests after a key, so that the frame has Python to itself."""
 KEPT_UNWANTED, KEPT_BYTES = 300, 200 * 10**6
 """Results that nothing wants now are kept, the last wanted first, within both of these."""
 AHEAD_BYTES = 500 * 10**6
@@ -38,6 +40,7 @@ class Jobs:
         self._entries: dict[Spec, Entry] = {}
         self._jobs: list[Job] = []
         self._wake, self._stopping = threading.Event(), False
+        self._rest_until = 0.0
 
     def want(self, groups: Sequence[Sequence[Spec]]) -> None:
         """All that should be computed, the most urgent group first. Other work is cancelled."""
@@ -60,6 +63,9 @@ class Jobs:
         """`tell` is called from the worker, at most ten times a second, when there is news."""
         start_computing(partial(self._work, tell))
 
+    def give_way(self) -> None:
+        self._rest_until = time.perf_counter() + GIVE_WAY
+
     def stop(self) -> None:
         self._stopping = True
         self._wake.set()
@@ -67,6 +73,8 @@ class Jobs:
     def _work(self, tell: Callable[[], object]) -> None:
         told = 0.0
         while not self._stopping:
+            if (rest := self._rest_until - time.perf_counter()) > 0:
+                time.sleep(rest)
             self._wake.clear()
             worked = self.step()
             due = told + NEWS_INTERVAL - time.perf_counter()
@@ -79,7 +87,7 @@ class Jobs:
                     self._wake.wait()
 
     def step(self) -> bool:
-        """Do about 50 ms of the most urgent work that can be done. False if there was none."""
+        """Do about 10 ms of the most urgent work that can be done. False if there was none."""
         groups = self._wanted
         if groups is not self._served:
             self._forget_all_but(groups)

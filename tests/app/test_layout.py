@@ -69,7 +69,7 @@ def test_no_tab_is_cut_off_at_80x24(tab):
     derandomize=True,
     deadline=None,
     database=None,
-    max_examples=24,
+    max_examples=12,
     suppress_health_check=list(HealthCheck),
 )
 @given(

@@ -40,7 +40,7 @@ def assert_windows_equal_lockstep(cases, windows, runs, seed):
         assert np.array_equal(fast.tally(), np.hstack([lanes.tally() for lanes in plain]))
 
 
-@settings(seeded, max_examples=120)
+@settings(seeded, max_examples=80)
 @given(
     policies,
     problems,

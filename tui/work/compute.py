@@ -23,10 +23,14 @@ def compute(specs: Iterable[Spec], jobs: int) -> Results:
             from tui.work.processes import Processes  # Late: the app has no use for it.
 
             measure_regret = stack.enter_context(Processes(jobs)).measure
+        shown = ""
         for index, batch in enumerate(work):
             run = measure_regret if isinstance(batch[0], RegretSpec) else measure
             for progress in run(batch):
-                _show(tr("cli.progress", share=f"{(index + progress.share) / len(work):.0%}"))
+                share = f"{(index + progress.share) / len(work):.0%}"
+                if share != shown:
+                    _show(tr("cli.progress", share=share))
+                    shown = share
                 results |= progress.results
     return results
 

@@ -11,4 +11,5 @@ from tui.tabs.listing import TABS
 def test_snapshot(snap_compare, tab):
     session = start(f"--tab {tab} --at 1000 {SMALL}")
     screen(session)
+    session.jobs.stop()  # Or the screenshot waits while the other tabs are computed.
     assert snap_compare(BanditsApp(session), terminal_size=(80, 24))

@@ -6,6 +6,7 @@ import pytest
 
 import bandits as b
 from tests.app.helpers import DATA, SMALL, drive, screen, start, until
+from tests.pty_terminal import TINY
 from tui.session import state
 
 
@@ -155,7 +156,7 @@ def test_an_unwritable_folder_is_a_message(tmp_path):
         await until(pilot, "t = 2")
 
     (tmp_path / "state").write_text("a file where the folder should be")
-    drive(SMALL, script)
+    drive(TINY, script)
 
 
 def test_a_lesson_that_has_gone_costs_only_the_lesson():

@@ -36,7 +36,8 @@ def section(setup: Hoeffding, tails: Tails, row: int | None) -> Section:
 
 def half_widths(setup: Hoeffding) -> list[Column]:
     sizes = sorted({*setup.n, 10 * max(setup.n)})
-    header = tr("column.half_width", level=f"{100 * (1 - setup.delta):.12g}")
+    key = "column.half_width" if setup.law.unit else "column.unit_half_width"
+    header = tr(key, level=f"{100 * (1 - setup.delta):.12g}")
     widths = [score(hoeffding_half_width(n, setup.delta)) for n in sizes]
     return [Column("n", [f"{n:,}" for n in sizes]), Column(header, widths, id="half_width")]
 

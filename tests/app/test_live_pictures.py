@@ -130,3 +130,10 @@ def test_a_scene_chooses_panes_columns_and_rows(veiled):
 def test_a_hidden_value_is_in_no_sentence_or_picture(veiled, hidden, value):
     assert value in screen(start("--at 1000"))
     assert value not in screen(veiled("--at 1000", Veil().hiding(hidden)), size=(180, 50))
+
+
+def test_the_bounds_say_when_they_run_off_the_top():
+    """An arm that has paid 1 once has the bound 1 + sqrt(2 ln 7) = 2.97 at t = 6."""
+    whole, cut = chart("--at 50", "bounds"), chart("--at 1000", "bounds")
+    assert cut.y.high < 2.97 < whole.y.high
+    assert (whole.note, cut.note) == ("", "Early peaks run off the top.")

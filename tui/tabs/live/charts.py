@@ -6,7 +6,7 @@ import numpy as np
 
 from bandits.arrays import Floats, Ints
 from tui.language import numerals
-from tui.language.i18n import tr
+from tui.language.i18n import sentences, tr
 from tui.render.scale import round_up
 from tui.report.charts import Axis, Chart, Curves, Lane, Lanes, Rule, Series
 from tui.report.model import Telling
@@ -75,13 +75,16 @@ def bounds(moment: Moment) -> list[Chart]:
         Series(moment.name(arm), trace.t, column, arm, row=arm)
         for arm, column in zip(arms, heights.T, strict=True)
     ]
+    y = _below_early_peaks(trace.t, heights, time)
+    if _runs_off_the_top(heights[trace.t >= (time.low or 0)], y, levels):
+        note = sentences([note, tr("live_chart.off_the_top")])
     if moment.decision.warming_up:
         series, note = [Series("", [len(moment.arms)], [np.nan], 0)], tr("live_chart.not_yet")
     chart = Curves(
         "bounds",
         _title("bounds", moment),
         time,
-        y=_below_early_peaks(trace.t, heights, time),
+        y=y,
         series=[*series, *references],
         levels=levels,
         note=note,
@@ -99,6 +102,14 @@ def _below_early_peaks(t: Ints, heights: Floats, time: Axis) -> Axis:
         return Axis(name)
     step = round_up(float(np.ptp(later)) / 10)
     return Axis(name, high=step * (later.max() // step + 1))
+
+
+def _runs_off_the_top(heights: Floats, y: Axis, levels: Sequence[Rule]) -> bool:
+    """An axis that is drawn reaches at least as high as its levels."""
+    if y.high is None:
+        return False
+    top = max([y.high, *(level.value for level in levels)])
+    return bool((heights[np.isfinite(heights)] > top).any())
 
 
 def true_means(moment: Moment) -> list[Chart]:

@@ -65,6 +65,13 @@ def test_no_tab_is_cut_off_at_80x24(tab):
         assert "…" not in "".join(help_text), way
 
 
+@pytest.mark.parametrize("tab", TABS)
+def test_a_zoomed_picture_names_each_key_once(tab):
+    footer = screen(start(f"--tab {tab} --at 50 {SMALL}"), "zoom").splitlines()[-1]
+    hints = footer.strip().split("  ")
+    assert hints.count("z back") == hints.count("v view") == 1
+
+
 @settings(
     derandomize=True,
     deadline=None,

@@ -66,7 +66,8 @@ def _hints(session: Session) -> list[Hint]:
         hints.insert(2, Hint("r", "scene_afresh"))
     if session.tab.gallery.zoomed:
         axes = Hint("X/Y", "log", ("log_x", "log_y"))
-        hints = [Hint("z", "unzoom", ("zoom",)), Hint("v", "picture"), axes, *hints[:2]]
+        own = [hint for hint in hints[:2] if hint.name != "picture"]
+        hints = [Hint("z", "unzoom", ("zoom",)), Hint("v", "picture"), axes, *own]
     elif session.can_undo:
         hints.insert(2, Hint("u", "undo"))
     if session.came_from and not session.tab.gallery.zoomed:

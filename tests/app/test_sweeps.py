@@ -7,7 +7,8 @@ import pytest
 from scipy import stats
 
 import bandits as b
-from tests.app.helpers import rows, screen, start
+from tests.app.helpers import SMALL, rows, screen, start
+from tui.session import frame
 from tui.tabs.listing import TABS
 
 SWEEP = TABS["sweep"].defaults
@@ -86,3 +87,10 @@ def test_a_rows_worst_run_opens_on_its_own_problem(flags):
 )
 def test_a_sweep_that_cannot_be_made(refuse, flags, cause):
     assert cause in refuse("report", "sweep", *shlex.split(flags))
+
+
+def test_the_zoomed_strips_mark_the_row_that_enter_opens():
+    session = start(f"--tab sweep {SMALL}")
+    screen(session, "picture", "picture", "zoom", "down", "down")
+    lines = frame.draw(session, 80, 24).lines
+    assert [text for line in lines for text, role in line if role == "chosen"] == ["c = 0.25"]

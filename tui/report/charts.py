@@ -95,6 +95,8 @@ class Lane(Part):
     shares: Values
     """From 0 to 1, between each two of the chart's edges."""
     colour: int = 0
+    _: KW_ONLY
+    chosen: bool = False
 
 
 @dataclass(frozen=True, eq=False)

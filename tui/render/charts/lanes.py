@@ -1,6 +1,7 @@
 """A lane for each arm, filled to its share of the pulls at each time."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,10 +11,16 @@ from tui.render import bars, extents
 from tui.render.charts import surround
 from tui.render.scale import Scale
 from tui.render.text import Line, Span, blank, colour, say, width_of
-from tui.report.charts import Lanes, Values
+from tui.report.charts import Lane, Lanes, Values
 
 _HEADROOM = 1 / 8
 """The part of a cell that stays empty above a full lane, so that lanes do not touch."""
+
+
+class _Strip(NamedTuple):
+    name: Span
+    ink: str
+    shares: Floats
 
 
 def draw(chart: Lanes, width: int, height: int) -> list[Line]:
@@ -24,31 +31,36 @@ def draw(chart: Lanes, width: int, height: int) -> list[Line]:
     frame = surround.surround(chart, (width, height), x_name, legend, (), margin, len(chart.lanes))
     if not chart.lanes:
         return frame.above
-    lanes = _fitting(chart, frame.rows)
-    names = surround.name_cells([name for name, _ in lanes], width // 4)
+    strips = _fitting(chart, frame.rows)
+    names = surround.name_cells([strip.name for strip in strips], width // 4)
     left = width_of(names[0]) + 2
-    columns, depth = max(2, width - left - margin), frame.rows // len(lanes)
+    columns, depth = max(2, width - left - margin), frame.rows // len(strips)
     x = surround.across(extent, columns)
     body: list[Line] = []
-    for label, (name, shares) in zip(names, lanes, strict=True):
+    for label, (_, ink, shares) in zip(names, strips, strict=True):
         heights = _by_column(chart.edges, shares, x, columns) * (1 - _HEADROOM / depth)
         *upper, lowest = bars.area(heights, depth)
-        body += [[blank(left - 1), Span("│", "dim"), Span(row, name.role)] for row in upper]
-        body.append([*label, Span(" │", "dim"), Span(lowest, name.role)])
+        body += [[blank(left - 1), Span("│", "dim"), Span(row, ink)] for row in upper]
+        body.append([*label, Span(" │", "dim"), Span(lowest, ink)])
     return frame.around(body, x, left, columns)
 
 
-def _fitting(chart: Lanes, rows: int) -> Sequence[tuple[Span, Floats]]:
+def _strip(lane: Lane) -> _Strip:
+    ink = colour(lane.colour)
+    return _Strip(say(lane.name, "chosen" if lane.chosen else ink), ink, np.asarray(lane.shares))
+
+
+def _fitting(chart: Lanes, rows: int) -> Sequence[_Strip]:
     """With too few lines, the least used lanes are added up in one."""
-    lanes = [(say(lane.name, colour(lane.colour)), np.asarray(lane.shares)) for lane in chart.lanes]
-    if len(lanes) <= rows:
-        return lanes
+    strips = [_strip(lane) for lane in chart.lanes]
+    if len(strips) <= rows:
+        return strips
     spans = np.diff(chart.edges)
-    by_use = sorted(range(len(lanes)), key=lambda index: -float(lanes[index][1] @ spans))
+    by_use = sorted(range(len(strips)), key=lambda index: -float(strips[index].shares @ spans))
     kept, rest = sorted(by_use[: rows - 1]), by_use[rows - 1 :]
-    together = np.sum([lanes[index][1] for index in rest], axis=0)
+    together = np.sum([strips[index].shares for index in rest], axis=0)
     others = say(tr("plot.other_lanes", count=len(rest)), "dim")
-    return [*(lanes[index] for index in kept), (others, together)]
+    return [*(strips[index] for index in kept), _Strip(others, "dim", together)]
 
 
 def _by_column(edges: Values, shares: Floats, x: Scale, columns: int) -> Floats:

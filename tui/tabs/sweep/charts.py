@@ -130,7 +130,8 @@ def _each_run(setup: Sweep, rows: Sequence[Row], chosen: int) -> Lanes:
     for index in shown:
         case, runs = setup.cases[rows[index].spec], study.runs_in_bins(rows[index].last, edges)
         heights = np.where(runs > 0, np.maximum(_ONE_RUN, runs / runs.max()), 0)
-        lanes.append(Lane(labels.setting(setup, case), heights, case.family, row=index))
+        name = labels.setting(setup, case)
+        lanes.append(Lane(name, heights, case.family, row=index, chosen=index == chosen))
     note = tr("picture.strips")
     if len(shown) < len(rows):
         note = tr("picture.some_strips", first=shown[0] + 1, last=shown[-1] + 1, rows=len(rows))

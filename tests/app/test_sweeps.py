@@ -94,3 +94,10 @@ def test_the_zoomed_strips_mark_the_row_that_enter_opens():
     screen(session, "picture", "picture", "zoom", "down", "down")
     lines = frame.draw(session, 80, 24).lines
     assert [text for line in lines for text, role in line if role == "chosen"] == ["c = 0.25"]
+
+
+def test_strips_on_their_own_scales_are_left_out_and_never_added_up():
+    text = screen(start(f"--tab sweep {SMALL}"), "picture", "picture", "up", size=(80, 21))
+    names = [line.partition("│")[0].strip() for line in text.splitlines() if "│" in line]
+    assert "others" not in text and names[-2:] == ["c = 2", "c = 4"]
+    assert f"{len(names)} of 7 strips fit." in text and "…" not in text

@@ -170,3 +170,5 @@ class Lanes(Chart):
 
     edges: Values
     lanes: Sequence[Lane]
+    add_up: bool = True
+    """Whether the lanes are parts of one whole. If not, each has a scale of its own."""

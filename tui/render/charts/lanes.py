@@ -10,7 +10,7 @@ from tui.language.i18n import tr
 from tui.render import bars, extents
 from tui.render.charts import surround
 from tui.render.scale import Scale
-from tui.render.text import Line, Span, blank, colour, say, width_of
+from tui.render.text import Line, Span, blank, colour, say, scrolled, width_of
 from tui.report.charts import Lane, Lanes, Values
 
 _HEADROOM = 1 / 8
@@ -28,7 +28,14 @@ def draw(chart: Lanes, width: int, height: int) -> list[Line]:
     x_name = surround.axis_name(chart.x.name, extent.log)
     legend = surround.y_title(chart, chart.y.name, False, height)
     margin = surround.margin_for(x_name, width)
-    frame = surround.surround(chart, (width, height), x_name, legend, (), margin, len(chart.lanes))
+    total = len(chart.lanes)
+
+    def framed(*notes: str) -> surround.Surround:
+        return surround.surround(chart, (width, height), x_name, legend, notes, margin, total)
+
+    frame = framed()
+    if frame.rows < total and not chart.add_up:
+        frame = framed(tr("plot.some_lanes", shown=frame.rows, total=total))
     if not chart.lanes:
         return frame.above
     strips = _fitting(chart, frame.rows)
@@ -51,10 +58,14 @@ def _strip(lane: Lane) -> _Strip:
 
 
 def _fitting(chart: Lanes, rows: int) -> Sequence[_Strip]:
-    """With too few lines, the least used lanes are added up in one."""
+    """With too few lines, the least used lanes are added up in one, if they can be."""
     strips = [_strip(lane) for lane in chart.lanes]
     if len(strips) <= rows:
         return strips
+    if not chart.add_up:
+        keep = max((index for index, lane in enumerate(chart.lanes) if lane.chosen), default=0)
+        first = scrolled(0, keep, rows, len(strips))
+        return strips[first : first + rows]
     spans = np.diff(chart.edges)
     by_use = sorted(range(len(strips)), key=lambda index: -float(strips[index].shares @ spans))
     kept, rest = sorted(by_use[: rows - 1]), by_use[rows - 1 :]

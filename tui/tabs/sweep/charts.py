@@ -136,4 +136,13 @@ def _each_run(setup: Sweep, rows: Sequence[Row], chosen: int) -> Lanes:
     if len(shown) < len(rows):
         note = tr("picture.some_strips", first=shown[0] + 1, last=shown[-1] + 1, rows=len(rows))
     title = tr("picture.each_run", **_words(setup, rows, family))
-    return Lanes("each_run", title, x, edges=edges, lanes=lanes, note=note, tells=study.EVERY_RUN)
+    return Lanes(
+        "each_run",
+        title,
+        x,
+        edges=edges,
+        lanes=lanes,
+        add_up=False,
+        note=note,
+        tells=study.EVERY_RUN,
+    )

@@ -15,7 +15,7 @@ from tests.app.helpers import SMALL, screen, start
 from tui.app import themes
 from tui.app.help import help_lines
 from tui.language import i18n, plain
-from tui.render.text import text_of, wrap
+from tui.render.text import clipped, text_of, wrap
 from tui.session import frame
 from tui.session.arguments import FLAGS
 from tui.tabs.listing import TABS
@@ -111,6 +111,12 @@ def test_a_tiny_window_says_what_it_needs():
     text = screen(start(), size=(40, 12))
     assert "60x16" in text
     assert "q quit" in text
+
+
+@pytest.mark.parametrize("width", [9, 10, 11, 12])
+def test_clipped_text_ends_in_one_ellipsis(width):
+    (line,) = map(text_of, clipped(wrap("some text follows", width), 1, width))
+    assert line.count("…") == 1 and line.endswith("…") and cell_len(line) <= width
 
 
 def test_chinese_wraps_by_cells_and_never_starts_a_line_with_punctuation():

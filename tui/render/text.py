@@ -101,7 +101,7 @@ def clipped(lines: Sequence[Line], height: int, width: int) -> list[Line]:
     """The first `height` lines, ending in an ellipsis if there were more."""
     kept = list(lines[:height])
     if 0 < height < len(lines):
-        kept[-1] = [*fit(kept[-1], min(width_of(kept[-1]), width - 2)), Span(" …", "dim")]
+        kept[-1] = fit([*kept[-1], Span(" …", "dim")], min(width_of(kept[-1]) + 2, width))
     return kept
 
 

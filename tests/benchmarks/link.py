@@ -134,7 +134,9 @@ def play(terminal):
 
 def row(label, idle, keys, step=0, rate=0):
     """Prints a picture's numbers, and returns them. Key to paint is the slowest key but one."""
-    wait = 1000 * sorted(took for _, took in keys)[-2]
+    waits = sorted(took for size, took in keys if size)
+    assert len(waits) > 2, f"too few keys changed the screen to time {label}"
+    wait = 1000 * waits[-2]
     moving = f"{step:>8.0f}{rate / 1000:>11.1f}" if step else ""
     print(f"{label:<38}{idle:>7}{wait:>9.0f}{moving}", flush=True)
     return idle, wait, step, rate
@@ -173,8 +175,9 @@ def table_pictures(folder, port):
         for number, tab in enumerate(list(TABS)[1:], 2):
             names = pictures(f"--tab {tab} {SMALL}")
             terminal.send(str(number))
+            key = RIGHT if tab == "pulls" else DOWN  # The one that the tab's footer offers.
             for label, arrival in tour(terminal, names, names):
-                idle, keys = terminal.pump(0.2), [press(terminal, DOWN) for _ in range(4)]
+                idle, keys = terminal.pump(0.2), [press(terminal, key) for _ in range(4)]
                 yield row(f"{tab}: {label}", idle, [arrival, *keys])
         terminal.send("1")
         terminal.pump(0.5)

@@ -9,7 +9,7 @@ from tui.render import bars, extents
 from tui.render.charts import surround
 from tui.render.charts.canvas import glyph
 from tui.render.scale import Scale
-from tui.render.text import Line, Span, blank, colour, fit, merged, say, scrolled, width_of, wrap
+from tui.render.text import Line, Span, blank, colour, fit, merged, say, width_of, wrap
 from tui.report.charts import Bar, Bars
 
 _MARKS = "┃◆×+"
@@ -74,9 +74,7 @@ def _fitting(every: Sequence[Bar], rows: int) -> Sequence[Bar]:
     chosen = [bar for bar in every if bar.chosen]
     if len(chosen) > 1 and {bar.group for bar in chosen} == {bar.group for bar in every}:
         return chosen[:rows]
-    keep = max((i for i, bar in enumerate(every) if bar.chosen), default=0)
-    first = scrolled(0, keep, rows, len(every))
-    return every[first : first + rows]
+    return every[surround.around_chosen([bar.chosen for bar in every], rows)]
 
 
 def _labels(shown: Sequence[Bar], width: int) -> list[Line]:

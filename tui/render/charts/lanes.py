@@ -10,7 +10,7 @@ from tui.language.i18n import tr
 from tui.render import bars, extents
 from tui.render.charts import surround
 from tui.render.scale import Scale
-from tui.render.text import Line, Span, blank, colour, say, scrolled, width_of
+from tui.render.text import Line, Span, blank, colour, say, width_of
 from tui.report.charts import Lane, Lanes, Values
 
 _HEADROOM = 1 / 8
@@ -63,9 +63,7 @@ def _fitting(chart: Lanes, rows: int) -> Sequence[_Strip]:
     if len(strips) <= rows:
         return strips
     if not chart.add_up:
-        keep = max((index for index, lane in enumerate(chart.lanes) if lane.chosen), default=0)
-        first = scrolled(0, keep, rows, len(strips))
-        return strips[first : first + rows]
+        return strips[surround.around_chosen([lane.chosen for lane in chart.lanes], rows)]
     spans = np.diff(chart.edges)
     by_use = sorted(range(len(strips)), key=lambda index: -float(strips[index].shares @ spans))
     kept, rest = sorted(by_use[: rows - 1]), by_use[rows - 1 :]

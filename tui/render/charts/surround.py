@@ -7,7 +7,19 @@ from tui.language.i18n import sentences, tr
 from tui.render.charts.canvas import Canvas, glyph
 from tui.render.panes import Pane, allocate
 from tui.render.scale import Extent, Scale, tick_text
-from tui.render.text import Line, Span, blank, clipped, fit, flow, say, shortened, width_of, wrap
+from tui.render.text import (
+    Line,
+    Span,
+    blank,
+    clipped,
+    fit,
+    flow,
+    say,
+    scrolled,
+    shortened,
+    width_of,
+    wrap,
+)
 from tui.report.charts import Chart, Rule
 
 _FEWEST_ROWS = 2
@@ -102,6 +114,13 @@ def margin_for(x_name: str, width: int) -> int:
     """The columns to keep on the right for the axis' name, if it is short enough to go there."""
     needed = 1 + width_of([say(x_name)])
     return needed if needed <= width // 4 else 0
+
+
+def around_chosen(chosen: Sequence[bool], rows: int) -> slice:
+    """The first `rows` items, moved on as far as shows the last chosen one."""
+    keep = max((index for index, is_chosen in enumerate(chosen) if is_chosen), default=0)
+    first = scrolled(0, keep, rows, len(chosen))
+    return slice(first, first + rows)
 
 
 def across(extent: Extent, columns: int) -> Scale:

@@ -1,4 +1,4 @@
-"""Hoeffding's bound where it is set against rewards that it was not made for."""
+"""Bounds and exact chances, as the table and the pictures compare and write them."""
 
 import math
 from dataclasses import asdict
@@ -8,6 +8,7 @@ from bandits import hoeffding_bound
 from bandits.experiments.hoeffding import Tail, TailSpec
 from bandits.problems.laws import Family
 from tui.language.i18n import tr
+from tui.language.numerals import MISSING, probability
 
 SAFE_SIGMA = 0.5
 """Up to this σ, Hoeffding's bound covers Gaussian rewards too: it is their own bound at σ = ½."""
@@ -29,3 +30,19 @@ def law_name(law: Family) -> str:
     described: Any = law
     values = {name: f"{value:g}" for name, value in asdict(described).items()}
     return tr(f"rewards_of.{law.name}", **values)
+
+
+def exact_text(spec: TailSpec, exact: float | None) -> str:
+    if exact is None:
+        return MISSING
+    within_reach = 0 < spec.mu < 1 and spec.u <= max(spec.mu, 1 - spec.mu)
+    return _tiny_or(exact) if within_reach or not spec.law.unit else probability(exact)
+
+
+def bound_text(bound: float) -> str:
+    return f"{bound:.2f} >1" if bound > 1 else _tiny_or(bound)
+
+
+def _tiny_or(value: float) -> str:
+    """For a probability that is not 0, however small floats make it."""
+    return probability(value) if value >= TINIEST else f"<{TINIEST}"

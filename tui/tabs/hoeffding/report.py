@@ -9,7 +9,7 @@ from tui.language.i18n import tr
 from tui.language.numerals import MISSING, amount, probability, score
 from tui.report.model import Column, Record, Section, Table, Telling, by_row
 from tui.tabs.hoeffding import charts
-from tui.tabs.hoeffding.bounds import SAFE_SIGMA, TINIEST, exceeds, law_name
+from tui.tabs.hoeffding.bounds import SAFE_SIGMA, TINIEST, bound_text, exact_text, exceeds, law_name
 from tui.tabs.hoeffding.settings import Hoeffding
 
 QUOTABLE = ("simulated", "exact", "bound", "law_bound", "half_width")
@@ -68,9 +68,11 @@ def _cells(setup: Hoeffding, tails: Tails) -> dict[str, list[str]]:
     specs = setup.specs
     return {
         "simulated": [_simulated(tails[spec]) if spec in tails else MISSING for spec in specs],
-        "exact": [_exact(spec, tails[spec]) if spec in tails else MISSING for spec in specs],
-        "bound": [_bound(hoeffding_bound(spec.n, spec.u)) for spec in specs],
-        "law_bound": [_bound(spec.law.tail_bound(spec.n, spec.u)) for spec in specs],
+        "exact": [
+            exact_text(spec, tails[spec].exact) if spec in tails else MISSING for spec in specs
+        ],
+        "bound": [bound_text(hoeffding_bound(spec.n, spec.u)) for spec in specs],
+        "law_bound": [bound_text(spec.law.tail_bound(spec.n, spec.u)) for spec in specs],
         "half_width": [score(hoeffding_half_width(spec.n, setup.delta)) for spec in specs],
     }
 
@@ -117,22 +119,6 @@ def _simulated(tail: Tail) -> str:
     if not tail.strayed:
         return tr("word.none_of", trials=f"{tail.trials:,}")
     return probability(tail.strayed / tail.trials)
-
-
-def _exact(spec: TailSpec, tail: Tail) -> str:
-    if tail.exact is None:
-        return MISSING
-    within_reach = 0 < spec.mu < 1 and spec.u <= max(spec.mu, 1 - spec.mu)
-    return _tiny_or(tail.exact) if within_reach or not spec.law.unit else probability(tail.exact)
-
-
-def _bound(bound: float) -> str:
-    return f"{bound:.2f} >1" if bound > 1 else _tiny_or(bound)
-
-
-def _tiny_or(value: float) -> str:
-    """For a probability that is not 0, however small floats make it."""
-    return probability(value) if value >= TINIEST else f"<{TINIEST}"
 
 
 def _rows(count: int) -> str:

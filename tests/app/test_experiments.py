@@ -1,6 +1,7 @@
 """The experiment tabs, and the jobs behind them."""
 
 import itertools
+import math
 import re
 from types import SimpleNamespace
 
@@ -136,3 +137,29 @@ def test_what_has_no_room_is_counted_and_a_key_shows_it():
     everything = words(screen(session, "notes"))
     assert all(note in everything for note in session.tab.sections()[0].notes)
     assert "worst run" in everything.partition("also has")[2]
+
+
+def ends(flags, picture):
+    """The value written at each curve's end, by the curve's name, and the table's records."""
+    session = start(f"{flags} --horizon 1000 --runs 20 --trials 100")
+    text = screen(session, *["picture"] * session.tab.ids.pictures.index(picture), "zoom")
+    found = re.findall(r"[●▲■◆×] ([\d.,e-]+) +(\S.*?) *$", text, re.MULTILINE)
+    values = {name: float(value.replace(",", "")) for value, name in found}
+    return values, session.tab.sections()[0].records
+
+
+def test_a_sweeps_curves_end_in_the_values_at_the_greatest_setting():
+    values, records = ends("--tab sweep --values 4,0.1,1", "regret")
+    columns = {"mean": "mean", "median": "median", "worst run": "worst"}
+    assert values == pytest.approx({n: records[0][c] for n, c in columns.items()}, abs=0.5)
+
+
+def test_the_pulls_end_in_those_of_the_worst_arm():
+    values, records = ends("--tab pulls --policy ucb1", "against_gap")
+    assert values == pytest.approx({"UCB1 c = 2": records[0]["pulls"]}, abs=0.05)
+
+
+def test_the_tails_end_in_their_chances():
+    values, _ = ends("--tab hoeffding --mu 0.5 --n 10 --u 0.5", "tails")
+    expected = {"exact": 2 * 0.5**10, "Hoeffding's bound": 2 * math.exp(-5)}
+    assert values == pytest.approx(expected, abs=5e-5)

@@ -53,6 +53,8 @@ def draw(axes: Axes, chart: Curves) -> Legend:
         if series.band:
             axes.fill_between(series.x, *series.band, color=line.get_color(), alpha=0.16, lw=0)
         name, last = short_name(series.name), extents.last_text(series, chart)
+        if series.points and len(series.x) > 1:
+            last = ""  # Away from the curve's end, one setting's value would pass for its score.
         label = tr("plot.named_value", name=name, value=last) if name and last else name
         entries.append((extents.last_value(series, chart.x), line, label))
     for level in chart.levels:

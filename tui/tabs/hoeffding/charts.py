@@ -15,7 +15,7 @@ from tui.language.i18n import sentences, tr
 from tui.language.numerals import probability, score
 from tui.report.charts import Axis, Chart, Curves, Histogram, Intervals, Rule, Series
 from tui.report.model import Telling
-from tui.tabs.hoeffding.bounds import SAFE_SIGMA, law_name
+from tui.tabs.hoeffding.bounds import SAFE_SIGMA, bound_text, exact_text, law_name
 from tui.tabs.hoeffding.settings import Hoeffding
 
 _INTERVALS, _SMALLEST_SHOWN = 200, 1e-12
@@ -94,14 +94,17 @@ def _tails(setup: Hoeffding, spec: TailSpec, tails: Mapping[TailSpec, Tail]) -> 
     by_n = _exact_by_n(spec.law, spec.mu, spec.u, max(10, largest))
     sizes, exact = list(by_n), [chance for chance in by_n.values() if chance is not None]
     bounds = [hoeffding_bound(n, spec.u) for n in sizes]
-    series = [Series(tr("picture.hoeffding"), sizes, bounds, 1, last="", tells=("bound",))]
+    last = bound_text(bounds[-1])
+    series = [Series(tr("picture.hoeffding"), sizes, bounds, 1, last=last, tells=("bound",))]
     if exact:
-        series.insert(0, Series(tr("column.exact"), sizes, exact, 0, last="", tells=("exact",)))
+        last = exact_text(spec, exact[-1])
+        series.insert(0, Series(tr("column.exact"), sizes, exact, 0, last=last, tells=("exact",)))
     else:
         series.insert(0, _simulated_by_n(spec, tails, sizes[-1]))
     if not spec.law.unit:
         own = [spec.law.tail_bound(n, spec.u) for n in sizes]
-        series.append(Series(tr("column.law_bound"), sizes, own, 2, last="", tells=("law_bound",)))
+        name, last = tr("column.law_bound"), bound_text(own[-1])
+        series.append(Series(name, sizes, own, 2, last=last, tells=("law_bound",)))
     notes = [] if exact else [tr("picture.no_exact")]
     if sizes[-1] < max(setup.n):
         notes.append(tr("picture.stops", n=f"{sizes[-1]:,}"))
@@ -125,7 +128,7 @@ def _simulated_by_n(spec: TailSpec, tails: Mapping[TailSpec, Tail], largest: int
     )
     sizes, shares = [n for n, _ in points], [share for _, share in points]
     name, tells = tr("column.simulated"), ("simulated", "exact")
-    return Series(name, sizes, shares, 0, points=True, joined=False, last="", tells=tells)
+    return Series(name, sizes, shares, 0, points=True, joined=False, tells=tells)
 
 
 def _intervals(spec: TailSpec, tail: Tail, delta: float) -> Intervals:

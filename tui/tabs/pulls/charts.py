@@ -88,7 +88,6 @@ def _against_gap(rows: Sequence[Row], arms: Sequence[WorseArm], chosen: int | No
             inks[index],
             chosen=index == chosen,
             points=True,
-            last="",
             tells=("pulls",),
         )
         for index, row in enumerate(rows)

@@ -67,7 +67,7 @@ def _line(setup: Sweep, rows: Sequence[Row], family: int, measure: Measure) -> S
         name = tr("picture.by", policy=name, name=labels.parameter(setup.families[family]))
     x = [setup.cases[row.spec].value for row in own]
     band = study.band(y, errors if errors.any() else None)
-    return Series(name, x, y, family, points=True, band=band, last="")
+    return Series(name, x, y, family, points=True, band=band)
 
 
 def _lines(setup: Sweep, rows: Sequence[Row], chosen: int | None, measure: Measure) -> list[Series]:
@@ -116,6 +116,7 @@ def _reward(setup: Sweep, rows: Sequence[Row], chosen: int | None) -> Curves:
         series=_lines(setup, rows, chosen, measure),
         band=tr("picture.band"),
         rules=_chosen_value(setup, rows, chosen),
+        tells=("reward",),
     )
 
 

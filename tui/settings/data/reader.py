@@ -121,6 +121,8 @@ def _question(
     if not offers:
         return (*lines, *tr("data.context_flag" if given.label else "data.all_flags").splitlines())
     lines += [tr("data.choose"), *(line for offer in offers.values() for line in offer)]
+    if not given.label:
+        lines.append(tr("data.other_flags"))
     if rows := sheet.beginning().most_rows:
         lines.append(tr("data.beginning", rows=rows))
     return tuple(lines)

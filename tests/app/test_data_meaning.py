@@ -26,6 +26,7 @@ SIDEWAYS = "Measure,Old,New\nVisitors,2000,2000\nOrders,150,100\n"
 TRIAL = "Control,Treatment\n0,1\n1,0\n1,1\n0,1\n"
 PAID = "date,version,paid\n2024-01-02,old,1.5\n2024-01-03,new,2.5\n2024-01-04,old,0\n"
 CROSSTAB = "version,0,1\nold,60,40\nnew,30,70\n"
+CODED = "day,ad,views,clicks\n20250301,7,100,5\n20250301,9,50,4\n20250302,7,300,9\n20250302,9,0,0\n"
 ABC = {"a": 0.8, "b": 0.2, "c": 0.4}
 
 
@@ -47,7 +48,21 @@ def arms_of(data):
         ("group,notes\n5,1\n5,4\n", {"shape": "table"}, {"group": 5, "notes": 2.5}),
         ("price,arm\n0.1,1\n0.2,2\n", {}, {"1": 0.1, "2": 0.2}),
         ("version,n,sold\n9.99,100,5\n14.99,100,2\n", {}, {"9.99": 0.05, "14.99": 0.02}),
+        ("name,text,true_ctr\na,plain,0.1\nb,plain,0.2\n", {}, {"a": 0.1, "b": 0.2}),
+        ("treatment,score\n10,5\n20,7\n", {}, {"10": 5, "20": 7}),
+        ("version,score\n0.1,5\n0.2,7\n", {}, {"0.1": 5, "0.2": 7}),
+        ("arm,mean\n0.1,0.5\n0.2,0.7\n", {}, {"0.1": 0.5, "0.2": 0.7}),
+        ("day,A,B\nMon,500,4\nTue,700,4\n", {"shape": "table"}, {"A": 600, "B": 4}),
+        ("score,arm\n0.5,10\n0.7,20\n", {}, {"10": 0.5, "20": 0.7}),
+        ("score,arm\n5,1\n7,2\n", {}, {"1": 5, "2": 7}),
+        ("score,page\n0.5,a\n0.7,b\n", {}, {"a": 0.5, "b": 0.7}),
+        ("page,text,p\na,x,0.5\nb,y,0.7\n", {}, {"a": 0.5, "b": 0.7}),
+        ("notes,p,day\nok,0.5,2025-01\nlate,0.7,2025-02\n", {}, {"2025-01": 0.5, "2025-02": 0.7}),
+        ("page,score\na,1\nb,2\nc,3\n", {}, {"a": 1, "b": 2, "c": 3}),  # It is no index.
+        ("A,B\n0,0.5\n1,0.25\n", {}, {"A": 0.5, "B": 0.375}),
         # Percentages.
+        ("A (%),B (%)\n40,10\n60,40\n", {}, {"A (%)": 0.5, "B (%)": 0.25}),
+        ("v,people,share\na,3,100%\nb,2,0%\n", {}, {"a": 1, "b": 0}),
         ("version,visitors,rate (%)\nold,4000,0.4\nnew,4000,7\n", {}, {"old": 0.004, "new": 0.07}),
         ("version,CTR %\nold,0.4\nnew,0.8%\n", {}, {"old": 0.004, "new": 0.008}),
         ("10% off,20%+gift\n0.4,0.8\n", {}, {"10% off": 0.4, "20%+gift": 0.8}),
@@ -62,6 +77,16 @@ def arms_of(data):
         ("form,visitors,submissions\nold,10,4\nnew,10,5\n", {}, {"old": 0.4, "new": 0.5}),
         ("v,user_id,converted\nold,10,4\nnew,10,5\n", {}, {"old": 0.4, "new": 0.5}),  # A groupby.
         ("v,n,k\nNo gift,10,4\nFree order,10,5\n", {}, {"No gift": 0.4, "Free order": 0.5}),
+        ("page,visitors,rate,revenue\na,100,0.1,30\nb,200,0.2,50\n", {}, {"a": 0.1, "b": 0.2}),
+        (",Control,Treatment\nWins,1,3\nLosses,9,1\n", {}, {"Control": 0.1, "Treatment": 0.75}),
+        ("mg,tested,killed\n0,20,9\n0.5,20,13\n", {"shape": "summary"}, {"0": 0.45, "0.5": 0.65}),
+        ("v,k,n\nold,4,10\nnew,5,10\n", {}, {"old": 0.4, "new": 0.5}),
+        ("v,n,wins,losses\nold,10,4,1\nnew,10,5,2\n", {}, {"old": 0.4, "new": 0.5}),
+        (",0,1\nold,10,4\nnew,20,10\n", {}, {"old": 0.4, "new": 0.5}),  # It is no crosstab.
+        ("v,a,b\nold,4,10\nnew,5,10\n", {"out_of": "b"}, {"old": 0.4, "new": 0.5}),
+        (",Old view,New view\nUsers,20,10\nWins,5,4\n", {}, {"Old view": 0.25, "New view": 0.4}),
+        (SIDEWAYS, {"shape": "summary", "columns": "New"}, {"New": 0.05}),
+        (CROSSTAB, {"header": "yes", "shape": "summary"}, {"old": 0.4, "new": 0.7}),
         (SIDEWAYS, {}, {"Old": 0.075, "New": 0.05}),
         (",A,B,Lift\nDays,7,7,\nCost,3,4,\nUsers,10,20,\nWins,1,5,9%\n", {}, {"A": 0.1, "B": 0.25}),
         (",A,B,Total\nUsers,10,20,30\nSpend,7,9,16\nOrders,1,5,6\n", {}, {"A": 0.1, "B": 0.25}),
@@ -80,6 +105,8 @@ def arms_of(data):
         ("viewer,a,b,c\n" + RATINGS, {"columns": "c，a"}, {"c": 0.4, "a": 0.8}),
         ("viewer,7,8,9\n" + RATINGS, {"header": "yes"}, {"7": 0.8, "8": 0.2, "9": 0.4}),
         (NUMBERED, {"header": "yes"}, {"101": 4.5, "205": 1.5, "330": 2.75}),
+        ("7,8,9\n3,1,2\n5,1,4\n", {"header": "yes"}, {"7": 4, "8": 1, "9": 3}),
+        ("a,8,9\n3,1,2\n3,1,4\n", {"header": "yes", "shape": "table"}, {"a": 3, "8": 1, "9": 3}),
         # Two arms never share a name.
         ("a,a,b\n0,1,0\n1,1,0\n", {}, {"a": 0.5, "a (2)": 1, "b": 0}),
         ("a,0.1\na,0.2\n", {"shape": "means"}, {"a": 0.1, "a (2)": 0.2}),
@@ -121,6 +148,16 @@ def test_the_header_and_the_encoding_can_be_given():
         (",A,B,C\nBesucher,20,20,10\nKäufe,5,4,1\n", [], (0.25, 0.2, 0.1)),
         ("v,passed,failed\nold,60,40\nnew,30,70\n", [], (0.6, 0.3)),
         ("A,B\n" + "0,1\n" * 299 + "0,301\n", [], (0, 2)),
+        ("Seite,Besucher,Käufe,Umsatz\nalt,900,90,51.5\nneu,800,40,49.5\n", [], (0.1, 0.05)),
+        ("Day,Ad,Impr.,Clicks,Cost\n1,a,90,9,1.5\n1,b,80,4,2.5\n2,a,10,1,3.5\n", [], (0.1, 0.05)),
+        (CODED, [], (0.035, 0.08)),
+        ("offer,n,average order,sd\na,840,20.5,9.5\nb,47,51.5,11.5\n", [], (20.5, 51.5)),
+        ("visit,price_shown,page,purchased\nu,4.5,a,0\nv,9.5,b,1\nw,4.5,a,1\n", [], (0.5, 1)),
+        ("t,Rate A,Rate B\nMon,3,2\nTue,5,2\n", [], (4, 2)),
+        ("user_id,page,clicks\n85,a,2\n80,a,4\n66,b,1\n", [], (3, 1)),
+        ("ad,n,k,cost\na,100,4,1.5\nb,200,10,2.5\n", [], (0.04, 0.05)),
+        ("views,clicks\n100,4\n200,10\n", [], (0.04, 0.05)),
+        ("Control,Treatment\n3,5\n5,7\n", [], (4, 6)),
         (CROSSTAB, [], (0.4, 0.7)),
         (CROSSTAB, ["--header", "yes"], (0.4, 0.7)),
         ("gate,False,True\n30,60,40\n40,30,70\n", ["--header", "yes"], (0.4, 0.7)),
@@ -139,6 +176,47 @@ def test_every_suggestion_works_and_the_first_is_right(capsys, text, flags, firs
         assert (cli.main([*command, *offer]), capsys.readouterr().err) == (0, "")
     first = next(line for line in lines if line.startswith("    --"))
     assert start(f"--data f.csv {first}").live.setup.means == first_means
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "v,users,views,clicks\na,100,200,4\nb,100,300,8\n",  # Two columns could be the trials.
+        "v,mean,sd,n\na,3.5,0.2,100\nb,3.1,0.3,200\n",  # Fractions, but no rates.
+        "v,clicks,users\na,500,100\nb,700,100\n",  # The titles and the cells disagree.
+        "who,age,paid\nAnn,30,TRUE\nBen,40,FALSE\n",
+        "who,A,B\nAnn,1,0\nBen,1,1\n",
+        "who,page,paid\nAnn,a,1\nBen,a,0\nEli,b,1\n",
+        "day,cost\n4,1000\n4,3000\n",
+    ],
+)
+def test_a_file_with_no_one_reading_gets_a_question_and_no_cell_is_blamed(text):
+    with pytest.raises(ValueError, match=r"^f\.csv: (some names|it is not clear)") as question:
+        load(text)
+    assert "--arm" in " ".join(i18n.details(question.value))
+
+
+def test_too_many_rows_for_an_arm_each_get_the_flags_that_pool_them():
+    with pytest.raises(ValueError, match="at most 200 arms") as question:
+        load(CODED + CODED.partition("\n")[2] * 60, shape="summary")
+    pooled = "    --shape summary --arm ad --reward clicks --out-of views"
+    assert pooled in i18n.details(question.value)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "v,a,b\nold,4000,160\nnew,3000,200\n",
+        "v,n,k\nold,20,14\nnew,18,15\n",
+        "v,country,n,k\nold,US,20,14\nnew,US,18,15\n",
+        "0.2,0.9\n0.1,0.3\n",
+        "1,0\n0,1\n",
+        "A,B\n0,1\n1,0\n",
+    ],
+)
+def test_a_file_with_one_reading_gets_no_warning(capsys, text):
+    load(text)
+    assert capsys.readouterr().err == ""
 
 
 def test_flags_that_would_fail_further_down_are_not_offered():
@@ -166,19 +244,40 @@ def test_a_long_file_is_asked_about_from_its_beginning():
 
 
 @pytest.mark.parametrize(
-    ("text", "means", "other"),
+    ("text", "shape", "means", "other", "other_means"),
     [
-        ("0,1\n0,1\n1,1\n0,0\n0,1\n", (0.2, 0.8), "--header yes"),
-        ("9.5,14.5,notes\n0.5,1.5,ok\n", (5, 8), "--shape table --header yes"),
-        ("x,A,B\nseen,20,20\nsold,5,4\n", (1, 0.8), "--reward sold --out-of seen"),
+        ("0,1\n0,1\n1,1\n0,0\n0,1\n", "", (0.2, 0.8), "--header yes", (0.25, 0.75)),
+        ("9.5,14.5,notes\n0.5,1.5,ok\n", "table", (5, 8), "--header yes", (0.5, 1.5)),
+        ("x,A,B\nseen,20,20\nsold,5,4\n", "", (1, 0.8), "--reward sold --out-of seen", (0.25, 0.2)),
+        ("x,A,B\nAnn,4,1\nBen,2,2\nEli,5,3\n", "", (0.25, 1, 0.6), "--shape table", (11 / 3, 2)),
+        ("u,A,B\n70,1,2\n90,3,4\n", "table", (80, 2, 3), "--columns A,B", (2, 3)),
+        (
+            "ad,week,views,clicks\na,w1,100,5\nb,w2,50,4\na,w3,300,9\n",
+            "",
+            (0.05, 0.08, 0.03),
+            "--arm ad --reward clicks --out-of views",
+            (0.035, 0.08),
+        ),
+        (
+            CODED.replace(",0,0", ",50,4"),
+            "summary",
+            (0.05, 0.08, 0.03, 0.08),
+            "--arm ad --reward clicks --out-of views",
+            (0.035, 0.08),
+        ),
     ],
+    ids=lambda value: value[:24] if isinstance(value, str) else "",
 )
-def test_a_reading_that_was_always_assumed_stays_but_names_its_rival(text, means, other):
+def test_a_reading_that_was_always_assumed_stays_but_names_its_rival(
+    text, shape, means, other, other_means
+):
     said = []
     with warning.shown_by(said.append):
-        assert load(text, shape="table" if "table" in other else "").arms.means == means
+        assert load(text, shape=shape).arms.means == means
+    other = f"--shape {shape} {other}" if shape else other
     assert [line.rpartition("Give ")[2].partition(" if ")[0] for line in said] == [other]
     assert said[0].endswith(".")  # In a report's notes, another sentence follows it.
+    assert start(f"--data f.csv {other}").live.setup.means == other_means
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ def test_every_tab_opens_on_it(typed):
     ("flags", "text", "said"),
     [
         ("", "a,1\nb,1\n", "as means"),
-        ("", "a,20,20\nb,9,9\n", "as a summary"),
+        ("", "arm,n,wins\na,20,20\nb,9,9\n", "as a summary"),
         ("", "a,b\n" + "1,1\n" * 9, "as a table"),
         ("--arm 1 --reward 2", "a,TRUE\nb,TRUE\na,TRUE\n", "as a log"),
     ],

@@ -1,7 +1,7 @@
-"""A data file as a bandit problem. `files` is the way in.
+"""A data file as a bandit problem. `files` is the way in, and `reader` has the steps in order.
 
-`sheet` splits a file into cells, `cells` reads numbers, and `columns` says what a column holds.
-`candidates` lists the readings that fit, with `counts` for a summary's, and `layout` turns flags
-into columns and back. `reader` reads the one evident reading through `shapes` or `labelled`, or
-else asks. `words` says how a file was read.
+`sheet` splits a file into cells, `cells` reads numbers, and `columns` says what a column holds,
+with the words in `titles`. `layout` turns flags into columns and back. What the flags leave open,
+`evident` settles if it can, and otherwise `likely` lists the readings to offer; `counts` finds a
+summary's columns for both. `shapes` and `labelled` read the arms, and `words` says how.
 """

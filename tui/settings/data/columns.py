@@ -1,34 +1,22 @@
-"""What a sheet's columns hold. Their cells decide, and titles only choose among what is left."""
+"""What a sheet's columns hold, judged by their first cells and then by their titles."""
 
 import re
 from collections.abc import Sequence
 from functools import cached_property
 
+import numpy as np
+
 from bandits import limits
+from bandits.arrays import Floats
 from tui.language.i18n import InputError, unknown
+from tui.settings.data import titles
 from tui.settings.data.cells import folded, is_gap, is_number, readings
 from tui.settings.data.sheet import Row, Sheet, counts_up
+from tui.settings.data.titles import Holds
 
-_INDEX = re.compile(r"|unnamed: \d+|index")
-_NAME = re.compile(
-    r"(name|arm|variant|version|group|treatment|action)([ _]?id)?|名称|臂|版本|组别?"
-)
-_REMARKS = re.compile(r"(remark|note|comment)s?|备注|说明")
-_ID = re.compile(r"(?i:(^|[ _.-]|user)id)$|[a-z]I[dD]$|编号|序号|学号")
-_MEAN = re.compile(r"mean|average|avg|rate|ctr|均值|平均|率")
-_DATE = re.compile(r"\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}.*|\d{4}-\d\d")
-
-RATE, FAILURES, SUCCESSES, TRIALS = "rate", "failures", "successes", "trials"
-_MEASURES = {
-    RATE: r"(rate|ctr|cvr)s?(?![a-z])|%|率",
-    FAILURES: r"(?<![a-z])(fail|loss|miss|non?[ _-]|not[ _])|失败|未",
-    SUCCESSES: r"success|conver|click|win|purchase|order|sign|成功|转化|点击|购买",
-    TRIALS: r"trial|visit|impression|view|user|session|pull|shown|sent|sample|total|^n$"
-    r"|试验|访客|访问|展示|曝光|样本|用户|总",
-}
-"""What a summary's column measures, by its title. The first that matches holds."""
-
+_DATE = re.compile(r"\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}.*|\d{4}-\d\d|20\d{6}")
 _CELLS_JUDGED = 20
+_ALIKE_WITHIN = 3
 
 
 class Columns:
@@ -36,6 +24,8 @@ class Columns:
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
+        self._values: dict[int, Floats] = {}
+        self._holds: dict[int, Holds] = {}
 
     def find(self, typed: str) -> int:
         """The column that a flag means: by its title, or by its number from 1."""
@@ -87,9 +77,8 @@ class Columns:
         kinds = {}
         for column in self.sheet.columns:
             cells = self.sheet.first(column)
-            judged = [cell for cell in cells[:_CELLS_JUDGED] if not is_gap(cell)]
-            judged = judged or [cell for cell in cells if not is_gap(cell)]
-            if judged and (not self._is_titled(column, _REMARKS) or all(map(is_number, cells))):
+            judged = [cell for cell in cells if not is_gap(cell)][:_CELLS_JUDGED]
+            if judged and (self.titled_as(column) != Holds.NOTES or all(map(is_number, cells))):
                 mostly_numbers = 2 * sum(map(is_number, judged)) >= len(judged)
                 kinds[column] = "numbers" if mostly_numbers else "words"
         return kinds
@@ -106,61 +95,68 @@ class Columns:
         sheet, cells = self.sheet, self.sheet.first(column)
         if any(other < column for other in self.words):
             return False
-        if self.is_untitled(column):
+        if self.titled_as(column) == Holds.INDEX:
             return self.is_whole(column) and not self.repeats(column)
         # 0 and 1 could be rewards, unless they stand before two means as pandas prints them.
         two_means = not sheet.header and sheet.width == 2 and all("." in c for c in sheet.first(1))
         return counts_up(cells) and len(cells) > (1 if two_means else 2)
 
     @cached_property
-    def possible_names(self) -> list[int]:
+    def names(self) -> list[int]:
         """The columns that could name the arms.
 
         They are those titled so, or else words that vary and are not dates, or else numbers that
         end in `Total`, or else dates, or else a first column that repeats one word.
         """
         sheet = self.sheet
-        could = sorted([*self.words, *self.numeric]) if len(sheet.sample) > 1 else self.words
-        titled = [c for c in could if self._is_titled(c, _NAME) and not self._has_fractions(c)]
+        could = list(self._kinds) if len(sheet.sample) > 1 else self.words
+        titled = list(filter(self._is_titled_names, could))
         if titled and len(self._kinds) > 1:
             return titled
         varied = [column for column in self.words if not self._is_constant(column)]
-        if plain := [column for column in varied if not _DATE.fullmatch(sheet.first(column)[0])]:
+        if plain := [column for column in varied if not self.is_date(column)]:
             return plain
         if 0 in self.numeric and sheet.total and sheet.total.cells[0].strip():
             return [0]
         return varied or [column for column in self.words if column == 0]
 
-    def is_untitled(self, column: int) -> bool:
-        """Whether a header has no title for it, or only pandas' stand-in for one."""
-        return bool(self.sheet.header) and self._is_titled(column, _INDEX)
+    def _is_titled_names(self, column: int) -> bool:
+        """Fractions under `Treatment` are results, unless they come first and are no arm."""
+        if self.titled_as(column) != Holds.NAMES:
+            return False
+        if self.holds(column) != Holds.RATES:
+            return True
+        has_means = any(titles.is_mean(self.sheet.title(other)) for other in self.numbers)
+        return self.numbers[:1] == [column] and (has_means or not self.could_be_arms(self.numbers))
 
-    def is_titled_id(self, column: int) -> bool:
-        return bool(_ID.search(self.sheet.title(column)))
+    def besides(self, names: int | None) -> list[int]:
+        """The columns of numbers, but for the one that names the arms."""
+        return [column for column in self.numbers if column != names]
 
-    def is_titled_mean(self, column: int) -> bool:
-        return bool(_MEAN.search(folded(self.sheet.title(column))))
+    def titled_as(self, column: int) -> Holds:
+        return titles.holds(self.sheet.title(column)) if self.sheet.header else Holds.UNKNOWN
 
-    def _is_titled(self, column: int, words: re.Pattern[str]) -> bool:
-        return bool(words.fullmatch(folded(self.sheet.title(column))))
+    def holds(self, column: int) -> Holds:
+        """Rates if the cells are percentages or fractions, and otherwise what the title says."""
+        if column not in self._holds:
+            in_percent = all(cell.endswith("%") for cell in self.sheet.first(column))
+            are_rates = in_percent or (self.has_decimals(column) and not self.first_outside(column))
+            self._holds[column] = Holds.RATES if are_rates else self.titled_as(column)
+        return self._holds[column]
 
-    def measure(self, column: int) -> str:
-        """RATE, FAILURES, SUCCESSES or TRIALS, or "" if neither the cells nor the title say."""
-        in_percent = all(cell.endswith("%") for cell in self.sheet.first(column))
-        if in_percent or (self._has_fractions(column) and not self.first_outside(column)):
-            return RATE
-        title = folded(self.sheet.title(column))
-        return next((name for name, words in _MEASURES.items() if re.search(words, title)), "")
+    def values(self, column: int) -> Floats:
+        """The sample's numbers, with NaN for a word. `1,234` is the larger of its two readings."""
+        if column not in self._values:
+            cells = self.sheet.first(column)
+            known = {cell: max(readings(cell).values(), default=np.nan) for cell in set(cells)}
+            self._values[column] = np.array([known[cell] for cell in cells])
+        return self._values[column]
 
-    def values(self, column: int) -> list[float]:
-        """The sample's numbers, roughly: `1,234` counts as the larger of its two readings."""
-        return [max(found.values()) for found in map(readings, self.sheet.first(column)) if found]
-
-    def _has_fractions(self, column: int) -> bool:
-        return any(0 < value < 1 for value in self.values(column))
+    def largest(self, column: int) -> float:
+        return float(np.nanmax(np.abs(self.values(column)), initial=0))
 
     def has_decimals(self, column: int) -> bool:
-        return any(value % 1 for value in self.values(column))
+        return bool((self.values(column) % 1 > 0).any())
 
     def first_outside(self, column: int) -> Row | None:
         """The first row of the sample whose number is outside [0, 1]."""
@@ -172,32 +168,32 @@ class Columns:
     def is_whole(self, column: int) -> bool:
         return all(re.fullmatch(r"\d{1,18}", cell) for cell in self.sheet.first(column))
 
-    def repeats(self, column: int) -> bool:
+    def repeats(self, column: int | None) -> bool:
+        if column is None:
+            return False
         names = [folded(cell) for cell in self.sheet.first(column) if cell]
         return len(set(names)) < len(names)
+
+    def is_date(self, column: int) -> bool:
+        return bool(_DATE.fullmatch(self.sheet.first(column)[0]))
 
     def _is_constant(self, column: int) -> bool:
         """A long file may be sorted, so its sample cannot show this."""
         cells = self.sheet.first(column)
         return self.sheet.is_short and len(set(cells)) == 1 < len(cells)
 
-    def is_like(self, names: int, means: int) -> bool:
-        """Whether `names` may hold more results, as `Treatment` does beside `Control`."""
-        is_later = names in self.numeric and names > means
-        same_kind = self.is_whole(names) == self.is_whole(means)
-        return is_later and same_kind and not counts_up(self.sheet.first(names))
-
-    def are_alike(self, arms: Sequence[int]) -> bool:
-        """Whether the columns could be the arms of a table, which pay rewards of a like size."""
-        if not 1 < len(arms) <= limits.MAX_ARMS:
+    def could_be_arms(self, chosen: Sequence[int]) -> bool:
+        """Whether their ranges overlap or nearly do, and no title sets one apart as trials."""
+        if not 1 < len(chosen) <= limits.MAX_ARMS:
             return False
-        sizes = [max(1, *map(abs, self.values(column))) for column in arms]
-        return max(sizes) <= 10 * min(sizes)
-
-    def could_be_ids(self, column: int, others: Sequence[int]) -> bool:
-        """Whether its whole numbers all differ and are large, beside others that repeat."""
-        if not others or not self.is_whole(column) or self.repeats(column):
+        if [self.holds(column) for column in chosen].count(Holds.TRIALS) == 1:
             return False
-        own = self.values(column)
-        largest = max(value for other in others for value in self.values(other))
-        return all(map(self.repeats, others)) and sum(own) / len(own) > 2 * largest
+        least = [np.nanmin(np.abs(self.values(column)), initial=np.inf) for column in chosen]
+        return bool(max(least) <= _ALIKE_WITHIN * max(1, min(map(self.largest, chosen))))
+
+    def starts_with_ids(self) -> bool:
+        """Whether the first numbers are whole, all differ, and are large beside the others."""
+        first, *others = self.numbers
+        if not others or not self.is_whole(first) or self.repeats(first):
+            return False
+        return bool(self.values(first).mean() > 2 * max(map(self.largest, others)))

@@ -1,80 +1,64 @@
-"""Which two columns of a summary hold its successes and its trials."""
+"""Which columns of a summary hold its successes and its trials."""
 
-from collections.abc import Iterator, Sequence
-from itertools import permutations, product
+from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
 
 from tui.settings.data.cells import TRUTHS, folded
-from tui.settings.data.columns import FAILURES, RATE, SUCCESSES, TRIALS, Columns
-from tui.settings.data.layout import Layout, Reading
+from tui.settings.data.columns import Columns
+from tui.settings.data.layout import Layout, Reading, turned_over
+from tui.settings.data.titles import COUNTS, Holds
 
 _MOST_COLUMNS = 24
 
 
-def pairs(columns: Columns, given: Reading, names: int | None) -> Iterator[tuple[Layout, bool]]:
-    """Each summary that the cells or the titles allow, and whether it is evidently the one."""
-    sheet = columns.sheet
+class Summary(NamedTuple):
+    """One way to read a sheet as a summary."""
+
+    layout: Layout
+    titled: int
+    """0 if no title or flag names the trials, 1 if one does, and 2 if the successes are named."""
+    fit: float = 1
+    """The share of rows whose cells could be such counts."""
+    is_plain: bool = False
+    """Whether there are just these two columns of numbers, and the trials are titled or first."""
+
+    @property
+    def is_sure(self) -> bool:
+        """Under clear titles, a few rows that do not fit are mistakes, which reading will name."""
+        return self.fit >= 0.5 if self.titled == 2 else self.is_plain
+
+
+def upright(columns: Columns, given: Reading, names: int | None) -> list[Summary]:
+    """The summaries with an arm in each row that both titles name, or that all the cells fit."""
+    sheet, among = columns.sheet, columns.besides(names)[:_MOST_COLUMNS]
+    if given.columns and not sheet.upright:  # Only a sideways summary has a column for each arm.
+        return []
     if given.reward and given.out_of:
         reward, trials = columns.find(given.reward), columns.find_all(given.out_of, "+")
-        yield Layout("summary", sheet, names, [reward], trials), True
-        return
-    if is_crosstab(columns):
-        return
-    among = [column for column in columns.numbers if column != names]
-    if names is None and len(among) == 3 and not columns.measure(among[0]):
+        return [Summary(Layout("summary", sheet, names, [reward], trials), titled=2)]
+    if is_crosstab(columns) and not (given.reward or given.out_of):
+        return [Summary(Layout("summary", sheet, 0, [2], (1, 2)), titled=0, is_plain=True)]
+    if names is None and len(among) == 3 and columns.titled_as(among[0]) not in COUNTS:
         names, *among = among  # The names are numbers, such as prices.
-    found = _by_title(columns, given, among[:_MOST_COLUMNS])
-    for won, out_of in found:
+    found = []
+    for won, out_of in _pairs(columns, given, among):
         layout = Layout("summary", sheet, names, [won], out_of)
-        if titles(layout) == 2 and columns.measure(won) == SUCCESSES:
-            yield layout, len(found) == 1
-        elif fit(layout):
-            # Of just two columns, the trials are the one so titled, or else the first.
-            is_usual = len(out_of) == 1 and (titles(layout) > 0 or out_of[0] < won)
-            yield layout, len(among) == 2 and is_usual
+        titled, fit = _titled(columns, given, layout), _fit(columns, layout)
+        is_plain = len(among) == 2 and len(out_of) == 1 and (titled > 0 or out_of[0] < won)
+        if titled == 2 or fit == 1:
+            found.append(Summary(layout, titled, fit, is_plain))
+    return _best_titled(columns, found)
 
 
-def _by_title(
-    columns: Columns, given: Reading, among: list[int]
-) -> list[tuple[int, Sequence[int]]]:
-    """Successes, and the columns that add up to the trials. Two untitled ones may be either."""
-
-    def those(measure: str) -> list[int]:
-        return [column for column in among if columns.measure(column) == measure]
-
-    wins = [columns.find(given.reward)] if given.reward else those(SUCCESSES) or those(RATE)
-    could_win = wins or [column for column in among if column not in those(FAILURES)]
-    if given.out_of:
-        out_of = columns.find_all(given.out_of, "+")
-        return [(won, out_of) for won in could_win if [won] != list(out_of)]
-    if trials := those(TRIALS):
-        return [(won, (of,)) for of, won in product(trials, could_win) if won != of]
-    if failures := those(FAILURES):
-        return [(won, (won, of)) for of, won in product(failures, could_win) if won != of]
-    either_way = permutations(among) if len(among) == 2 else ()
-    return [(won, (of,)) for of, won in either_way if not given.reward or won in wins]
-
-
-def titles(layout: Layout) -> int:
-    """0 if no title says what the trials are, 1 if one does, and 2 if the successes' does too."""
-    columns = Columns(layout.sheet)
-    won, out_of = columns.measure(layout.rewards[0]), columns.measure(layout.out_of[-1])
-    if out_of not in (TRIALS, FAILURES) or won == TRIALS:
-        return 0
-    return 2 if won else 1
-
-
-def fit(layout: Layout) -> bool:
-    """Whether the trials are whole, not 0 and not all 1, and the successes a rate or no more."""
-    columns, (reward,) = Columns(layout.sheet), layout.rewards
-    trials = columns.values(layout.out_of[-1])
-    if columns.has_decimals(layout.out_of[-1]) or 0 in trials or max(trials, default=0) <= 1:
-        return False
-    if columns.measure(reward) == RATE:
-        return True
-    if columns.has_decimals(reward) or layout.sheet.first(reward)[0].lower() in TRUTHS:
-        return False
-    rows = zip(columns.values(reward), trials, strict=False)
-    return all(won >= 0 and (won <= of or reward in layout.out_of) for won, of in rows)
+def sideways(columns: Columns, given: Reading) -> list[Summary]:
+    """The summaries with an arm in each column."""
+    if given.arm or given.reward or given.out_of:
+        return []
+    turned = turned_over(columns, given)
+    return upright(turned, given, names=0) if turned else []
 
 
 def is_crosstab(columns: Columns) -> bool:
@@ -83,8 +67,47 @@ def is_crosstab(columns: Columns) -> bool:
     return bool(corner) and outcomes in (["0", "1"], ["false", "true"])
 
 
-def are_like_a_log(layout: Layout) -> bool:
-    """A log's zeros and ones fit under any trials, and its rewards fit under its ids."""
-    columns = Columns(layout.sheet)
-    is_binary = set(columns.values(layout.rewards[0])) <= {0, 1}
-    return is_binary or columns.is_titled_id(layout.out_of[-1])
+def _pairs(columns: Columns, given: Reading, among: list[int]) -> list[tuple[int, Sequence[int]]]:
+    """Each column that could be the successes, with the columns that add up to its trials."""
+    trials = [column for column in among if columns.holds(column) == Holds.TRIALS]
+    failures = [column for column in among if columns.holds(column) == Holds.FAILURES]
+    wins = [columns.find(given.reward)] if given.reward else [c for c in among if c not in failures]
+    if given.out_of:
+        out_of = columns.find_all(given.out_of, "+")
+        return [(won, out_of) for won in wins if (won,) != out_of]
+    if failures and not trials:
+        return [(won, (won, lost)) for lost, won in product(failures, wins) if won != lost]
+    trials = trials or [column for column in among if columns.holds(column) != Holds.RATES]
+    return [(won, (of,)) for of, won in product(trials, wins) if won != of]
+
+
+def _best_titled(columns: Columns, found: list[Summary]) -> list[Summary]:
+    """Those with a column of successes, or else of rates, which may be rounded, or else all."""
+    for kind in Holds.SUCCESSES, Holds.RATES:
+        if best := [one for one in found if columns.holds(one.layout.rewards[0]) == kind]:
+            return best
+    return found
+
+
+def _titled(columns: Columns, given: Reading, layout: Layout) -> int:
+    (reward,) = layout.rewards
+    won = Holds.SUCCESSES if given.reward else columns.holds(reward)
+    out_of = Holds.TRIALS if given.out_of else columns.holds(layout.out_of[-1])
+    if out_of not in (Holds.TRIALS, Holds.FAILURES) or won == Holds.TRIALS:
+        return 0
+    # Fractions are not enough to tell a rate from, say, a standard deviation.
+    is_rate = out_of == Holds.TRIALS and columns.titled_as(reward) == Holds.RATES
+    return 2 if won == Holds.SUCCESSES or is_rate else 1
+
+
+def _fit(columns: Columns, layout: Layout) -> float:
+    """The share of rows with whole trials, and with a rate or no more successes than trials."""
+    (reward,) = layout.rewards
+    won = columns.values(reward)
+    trials = np.sum([columns.values(column) for column in layout.out_of], axis=0)
+    if not (trials > 1).any() or layout.sheet.first(reward)[0].lower() in TRUTHS:
+        return 0  # These are the outcomes of single trials, and no counts.
+    misfits = (trials < 1) | (trials % 1 > 0)
+    if columns.holds(reward) != Holds.RATES:
+        misfits |= (won < 0) | (won > trials) | (won % 1 > 0)
+    return 1 - float(misfits.mean())

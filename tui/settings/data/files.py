@@ -26,8 +26,7 @@ class DataFile:
     path: Path
     digest: str
     arms: FileArms = field(compare=False)
-    rival: Reading | None = field(compare=False)
-    """Another reading that the cells allow just as well."""
+    rival: reader.Rival | None = field(compare=False)
 
     @property
     def name(self) -> str:
@@ -49,8 +48,8 @@ class DataFile:
         """A sentence that gives the flags of the rival reading, if there is one."""
         if not self.rival:
             return ""
-        flags = inert(shell.join(self.rival.flags()))
-        return tr(f"data.rival_{self.arms.shape}", file=self.name, flags=flags)
+        flags = inert(shell.join(self.rival.flags))
+        return tr(f"data.rival_{self.rival.difference}", file=self.name, flags=flags)
 
 
 def load(name: str, *flags: str, **named_flags: str) -> DataFile:

@@ -15,6 +15,7 @@ from tui.settings.data.columns import Columns
 from tui.settings.data.layout import Layout, Reading, Unsure
 from tui.settings.data.shapes import MOST_REWARDS, ArmFinder, ArmTotals, FileArms
 from tui.settings.data.sheet import Row, Sheet, counts_up
+from tui.settings.data.titles import Holds, is_id
 from tui.settings.readers import arm_names
 
 _MOST_NUMBERED_LABELS = 30
@@ -88,7 +89,11 @@ def _chosen(columns: Columns, reading: Reading, label: int) -> Sequence[int]:
 
 def _others(columns: Columns, label: int) -> list[int]:
     """Every column but the label, remarks, and the untitled index that pandas or R writes."""
-    index = [c for c in columns.numeric if c not in columns.numbers and columns.is_untitled(c)]
+    index = [
+        c
+        for c in columns.numeric
+        if c not in columns.numbers and columns.titled_as(c) == Holds.INDEX
+    ]
     return sorted({*columns.numeric, *columns.words} - {label, *index})
 
 
@@ -98,7 +103,7 @@ def _is_ids(columns: Columns, column: int) -> bool:
         return False
     if column in columns.words:
         return True
-    is_titled = columns.is_titled_id(column)
+    is_titled = is_id(columns.sheet.title(column))
     return columns.is_whole(column) and (is_titled or (column == 0 and counts_up(cells)))
 
 

@@ -102,7 +102,7 @@ def turned_over(columns: Columns, given: Reading) -> Columns | None:
     if not (sheet.header and sheet.is_short and columns.words and len(sheet.sample) > 1):
         return None
     # A column such as `Lift` has no count in it.
-    counted = [column for column in columns.numbers if max(columns.values(column)) >= 1]
+    counted = [column for column in columns.numbers if columns.largest(column) >= 1]
     arms = columns.find_all(given.columns) if given.columns else counted
     if columns.repeats(columns.words[0]) or not 0 < len(arms) <= limits.MAX_ARMS + 1:
         return None

@@ -2,13 +2,16 @@
 
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
 
 from tui.language import shell
 from tui.language.errors import describe
 from tui.language.i18n import tr
 from tui.language.plain import inert
-from tui.settings.data import candidates, labelled, layout, shapes, words
-from tui.settings.data.cells import is_gap, is_number, readings
+from tui.settings.data import evident, labelled, layout, likely, shapes, words
+from tui.settings.data.cells import is_gap, is_number
 from tui.settings.data.columns import Columns
 from tui.settings.data.layout import Layout, Reading, Unsure
 from tui.settings.data.shapes import FileArms
@@ -17,19 +20,22 @@ from tui.settings.data.sheet import Sheet
 _MOST_OFFERED, _MOST_TRIED = 4, 8
 
 
-def read_or_ask(path: Path, given: Reading) -> tuple[FileArms, Reading | None]:
-    """The file's arms, and the flags of another reading if the cells allow it just as well."""
-    columns = _columns(path, given)
+class Rival(NamedTuple):
+    """A reading that the cells allow as well as the one that was taken."""
+
+    difference: str
+    """`header`, `ids`, `columns` or `pooled`, which chooses the words of the warning."""
+    flags: list[str]
+
+
+def read_or_ask(path: Path, given: Reading) -> tuple[FileArms, Rival | None]:
+    columns = Columns(Sheet(path, layout.stated_shape(given), given.header, given.encoding))
     try:
         arms = _read(columns, given)
     except Unsure as question:
-        question.details = _question(columns.sheet, given, _choices(path, columns, given))
+        question.details = _question(columns.sheet, given, _choices(columns, given))
         raise
     return arms, _rival(columns, given, arms.layout)
-
-
-def _columns(path: Path, given: Reading) -> Columns:
-    return Columns(Sheet(path, layout.stated_shape(given), given.header, given.encoding))
 
 
 def _read(columns: Columns, given: Reading) -> FileArms:
@@ -37,20 +43,34 @@ def _read(columns: Columns, given: Reading) -> FileArms:
         return labelled.read(columns, given)
     if not (given.header or given.arm) and _first_row_stands_out(columns):
         raise Unsure("data_header", line=columns.sheet.sample[0].line)
-    arms = shapes.read(layout.named(columns, given) or candidates.choose(columns, given))
+    arms = shapes.read(layout.named(columns, given) or evident.layout(columns, given))
     is_stated = given.shape or given.columns or given.header == "yes"
     if arms.shape == "table" and arms.recorded and not (arms.recorded.law.unit or is_stated):
         raise Unsure("data_outside_later")  # The choice was made from the first rows.
     return arms
 
 
-def _rival(columns: Columns, given: Reading, chosen: Layout) -> Reading | None:
+def _beginning(sheet: Sheet, flags: Reading) -> Columns:
+    return Columns(sheet.beginning(layout.stated_shape(flags), flags.header))
+
+
+def _tried(sheet: Sheet, flags: Reading) -> FileArms:
+    """What the flags would give. No flags are suggested that have not been tried."""
+    return _read(_beginning(sheet, flags), flags)
+
+
+def _rival(columns: Columns, given: Reading, chosen: Layout) -> Rival | None:
+    rivals = []
     if chosen.shape == "table" and not given.header and _first_row_rises(columns):
-        return given._replace(header="yes")
-    if chosen.shape == "summary" and not (given.reward or given.out_of or given.arm):
-        for other in candidates.likely(columns, given):
-            if other.sheet.upright and not chosen.sheet.upright:
-                return layout.as_flags(other, columns, given)
+        rivals += [("header", flags) for flags in _under_titles(columns.sheet, given)]
+    if not (given.arm or given.reward or given.out_of or given.columns):
+        others = likely.rivals(columns, given, chosen)
+        rivals += [(how, layout.as_flags(other, columns, given)) for how, other in others]
+    for difference, flags in rivals[:_MOST_TRIED]:
+        try:
+            return Rival(difference, _to_paste(flags, _tried(columns.sheet, flags)))
+        except ValueError:
+            continue
     return None
 
 
@@ -61,8 +81,8 @@ def _first_row_rises(columns: Columns) -> bool:
         return False
     if any(cells[0] and cells[0] in cells[1:] for cells in map(sheet.first, columns.words)):
         return False
-    found = [readings(sheet.first(column)[0]) for column in columns.numbers]
-    titles = [max(one.values()) for one in found if one]
+    row = [columns.values(column)[0] for column in columns.numbers]
+    titles = [value for value in row if not np.isnan(value)]
     return len(titles) > 1 and titles[-1] >= 1 and all(a < b for a, b in pairwise(titles))
 
 
@@ -76,42 +96,45 @@ def _first_row_stands_out(columns: Columns) -> bool:
         return all(map(is_number, titles)) and not (corner and is_gap(corner))
     if not (_first_row_rises(columns) and all(title.isdecimal() for title in titles)):
         return False
-    middle = columns.numbers[(len(columns.numbers) - 1) // 2]
-    largest = max((v for c in columns.numbers for v in columns.values(c)[1:]), default=0)
-    return columns.values(middle)[0] > 2 * max(largest, 1)
+    values = np.array([columns.values(column) for column in columns.numbers])
+    middle = values[(len(values) - 1) // 2, 0]
+    return bool(middle > 2 * np.nanmax(values[:, 1:], initial=1))
 
 
-def _choices(path: Path, columns: Columns, given: Reading) -> list[tuple[Sheet, Reading]]:
-    """The flags of each likely reading, with the sheet that they would read."""
-    sheet = columns.sheet
+def _choices(columns: Columns, given: Reading) -> list[Reading]:
+    """The flags of each likely reading."""
     if given.label:
         usable = labelled.usable(columns, given)
-        return [(sheet, given._replace(context=layout.listed(sheet, usable)))] if usable else []
+        return [given._replace(context=layout.listed(columns.sheet, usable))] if usable else []
     if given.header or not (_first_row_rises(columns) or _first_row_stands_out(columns)):
         return _likely(columns, given)
+    return [*_under_titles(columns.sheet, given), *_likely(columns, given._replace(header="no"))]
+
+
+def _under_titles(sheet: Sheet, given: Reading) -> list[Reading]:
+    """The choices if the first row is the header."""
     titled = given._replace(header="yes")
-    under_titles = _columns(path, titled)
-    choices = [(under_titles.sheet, titled), *_likely(under_titles, titled)[: _MOST_OFFERED - 1]]
-    return [*choices, *_likely(columns, given._replace(header="no"))]
+    try:
+        return [titled, *_likely(_beginning(sheet, titled), titled)[: _MOST_OFFERED - 1]]
+    except ValueError:  # The rows do not fit under such a header.
+        return []
 
 
-def _likely(columns: Columns, given: Reading) -> list[tuple[Sheet, Reading]]:
+def _likely(columns: Columns, given: Reading) -> list[Reading]:
     named = layout.named(columns, given)
-    layouts = [named] if named else candidates.likely(columns, given)
-    return [(columns.sheet, layout.as_flags(one, columns, given)) for one in layouts]
+    layouts = [named] if named else likely.layouts(columns, given)
+    return [layout.as_flags(one, columns, given) for one in layouts]
 
 
-def _question(
-    sheet: Sheet, given: Reading, choices: list[tuple[Sheet, Reading]]
-) -> tuple[str, ...]:
+def _question(sheet: Sheet, given: Reading, choices: list[Reading]) -> tuple[str, ...]:
     """The file's first rows, and the flags of each choice that works with what it would give."""
-    offers: dict[str, list[str]] = {}  # By what they give, so that no reading is offered twice.
+    offers: dict[str, tuple[Reading, FileArms]] = {}  # By what they give, so that none is repeated.
     lines = [tr("data.first_rows"), *(f"    {row}" for row in words.first_rows(sheet))]
     failures = []
-    for its_sheet, flags in choices[:_MOST_TRIED]:
+    for flags in choices[:_MOST_TRIED]:
         try:
-            arms = _read(Columns(its_sheet.beginning()), flags)
-            offers.setdefault(words.how_read("", arms), _offer(flags, arms))
+            arms = _tried(sheet, flags)
+            offers.setdefault(words.how_read("", arms), (flags, arms))
         except ValueError as fault:
             if not (offers or isinstance(fault, Unsure)):
                 failures.append(tr("data.also", why=describe(fault)))
@@ -120,17 +143,17 @@ def _question(
     lines += failures[:1]
     if not offers:
         return (*lines, *tr("data.context_flag" if given.label else "data.all_flags").splitlines())
-    lines += [tr("data.choose"), *(line for offer in offers.values() for line in offer)]
+    lines.append(tr("data.choose"))
+    for flags, arms in offers.values():
+        about = tr(f"data.offer_{arms.shape}", arms=len(arms.means), worked=words.worked_arm(arms))
+        lines += [f"    {inert(shell.join(_to_paste(flags, arms)))}", f"        {about}"]
     if not given.label:
         lines.append(tr("data.other_flags"))
-    if rows := sheet.beginning().most_rows:
+    if rows := max(arms.layout.sheet.most_rows or 0 for _, arms in offers.values()):
         lines.append(tr("data.beginning", rows=rows))
     return tuple(lines)
 
 
-def _offer(reading: Reading, arms: FileArms) -> list[str]:
-    flags = reading.flags()
-    if not arms.recorded and not all(0 <= mean <= 1 for mean in arms.means):
-        flags += ["--rewards", "gaussian"]
-    about = tr(f"data.offer_{arms.shape}", arms=len(arms.means), worked=words.worked_arm(arms))
-    return [f"    {inert(shell.join(flags))}", f"        {about}"]
+def _to_paste(reading: Reading, arms: FileArms) -> list[str]:
+    needs_gaussian = not arms.recorded and not all(0 <= mean <= 1 for mean in arms.means)
+    return reading.flags() + (["--rewards", "gaussian"] if needs_gaussian else [])

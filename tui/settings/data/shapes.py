@@ -9,9 +9,10 @@ import numpy as np
 from bandits import Problem, limits
 from tui.language.i18n import InputError
 from tui.settings.data.cells import Notation, folded, is_gap
-from tui.settings.data.columns import RATE, Columns
-from tui.settings.data.layout import Layout
+from tui.settings.data.columns import Columns
+from tui.settings.data.layout import Layout, Unsure
 from tui.settings.data.sheet import Row, Sheet
+from tui.settings.data.titles import Holds
 from tui.settings.readers import arm_names
 
 MOST_REWARDS = 20_000_000
@@ -77,7 +78,9 @@ class ArmFinder:
             raise self._sheet.fault(row, self._column, InputError("empty"))
         if len(self.first_rows) == limits.MAX_ARMS:
             what = InputError("data_many_arms", most=limits.MAX_ARMS)
-            raise self._sheet.fault(row, self._column or 0, what)
+            if self._column is None:  # Perhaps the rows should be pooled by a column of codes.
+                raise Unsure("plain", what=self._sheet.fault(row, 0, what))
+            raise self._sheet.fault(row, self._column, what)
         self.first_rows.append(row)
         return len(self.first_rows) - 1
 
@@ -105,7 +108,7 @@ def _means(layout: Layout, sheet: Sheet, notation: Notation) -> FileArms:
 def _summary(layout: Layout, sheet: Sheet, notation: Notation) -> FileArms:
     """The rows of one arm are pooled."""
     (reward,), finder = layout.rewards, ArmFinder(sheet, layout.names)
-    is_rate = Columns(sheet).measure(reward) == RATE and reward not in layout.out_of
+    is_rate = Columns(sheet).holds(reward) == Holds.RATES and reward not in layout.out_of
     rates = Notation(sheet.separator)  # Counts such as 4.000 say nothing of how 0.04 is written.
     counted = [*layout.out_of] if is_rate else [*layout.out_of, reward]
     totals: dict[int, ArmTotals] = {}

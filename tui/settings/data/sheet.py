@@ -49,6 +49,9 @@ class Sheet:
         self.lines = _count_lines(path)
         if self.lines > limits.MAX_ROWS:
             raise InputError("data_many_lines", most=f"{limits.MAX_ROWS:,}")
+        self._split(shape, header)
+
+    def _split(self, shape: str, header: str) -> None:
         self.separator = self._find_separator(shape)
         self.top = self._top(self.separator)
         self.titles_above, titles, body = _split_header(self.top, header)
@@ -91,10 +94,12 @@ class Sheet:
         turned.columns = list(range(turned.width))
         return turned
 
-    def beginning(self) -> Self:
-        """As much of the sheet as can be read in an instant."""
-        beginning, rows = copy.copy(self), max(_SAMPLE_ROWS, _CELLS_IN_AN_INSTANT // self.width)
-        beginning.most_rows = rows if self.lines > rows + self.sample[0].line else None
+    def beginning(self, shape: str, header: str) -> Self:
+        """As much as can be read in an instant, split as these flags would split it."""
+        beginning = copy.copy(self)
+        beginning._split(shape, header)
+        rows = max(_SAMPLE_ROWS, _CELLS_IN_AN_INSTANT // beginning.width)
+        beginning.most_rows = rows if self.lines > rows + beginning.sample[0].line else None
         return beginning
 
     def batches(self) -> Iterator[list[Row]]:

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from tui.language import numerals
 from tui.language.i18n import sentences, tr
 from tui.language.plain import inert
-from tui.settings.data.columns import RATE, Columns
+from tui.settings.data.columns import Columns
 from tui.settings.data.shapes import FileArms
 from tui.settings.data.sheet import Sheet
+from tui.settings.data.titles import Holds
 from tui.settings.readers import arm_names
 
 _MOST_LISTED = 6
@@ -78,7 +79,7 @@ def worked_arm(arms: FileArms) -> str:
     form = arms.shape
     reward = title(sheet, layout.rewards[0]) or tr("data.successes")
     trials = title(sheet, layout.out_of[0]) if len(layout.out_of) == 1 else ""
-    if form == "summary" and Columns(sheet).measure(layout.rewards[0]) == RATE:
+    if form == "summary" and Columns(sheet).holds(layout.rewards[0]) == Holds.RATES:
         form = "rate"
     text = tr(
         f"data.worked_{form}",

@@ -121,13 +121,15 @@ class Columns:
         return varied or [column for column in self.words if column == 0]
 
     def _is_titled_names(self, column: int) -> bool:
-        """Fractions under `Treatment` are results, unless they come first and are no arm."""
+        """Fractions may be names, as under `version`, or results, as under `Treatment`."""
         if self.titled_as(column) != Holds.NAMES:
             return False
         if self.holds(column) != Holds.RATES:
             return True
+        if self.words or len(self.numbers) < 2 or column != self.numbers[0]:
+            return False
         has_means = any(titles.is_mean(self.sheet.title(other)) for other in self.numbers)
-        return self.numbers[:1] == [column] and (has_means or not self.could_be_arms(self.numbers))
+        return has_means or not self.could_be_arms(self.numbers)
 
     def besides(self, names: int | None) -> list[int]:
         """The columns of numbers, but for the one that names the arms."""

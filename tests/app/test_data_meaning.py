@@ -72,6 +72,8 @@ def arms_of(data):
         (DATED, {"shape": "summary"}, {"old": 0.035, "new": 0.08}),
         (DATED, {"arm": "2", "reward": "clicks", "out_of": "views"}, {"old": 0.035, "new": 0.08}),
         (DAILY + "new,0,0\n", {"reward": "3", "out_of": "2"}, {"old": 0.04, "new": 0.08}),
+        (DAILY + "new,0,0\n" * 9, {"shape": "summary"}, {"old": 0.04, "new": 0.08}),
+        ("ad,views,clicks\na,1,0\nb,1,1\na,1,1\n", {"shape": "summary"}, {"a": 0.5, "b": 1}),
         ("version,successes,failures\nold,60,40\nnew,30,70\n", {}, {"old": 0.6, "new": 0.3}),
         ("v,no,yes\na,9,1\nb,1,3\n", {"reward": "yes", "out_of": "no+yes"}, {"a": 0.1, "b": 0.75}),
         ("form,visitors,submissions\nold,10,4\nnew,10,5\n", {}, {"old": 0.4, "new": 0.5}),

@@ -48,7 +48,7 @@ def upright(columns: Columns, given: Reading, names: int | None) -> list[Summary
         layout = Layout("summary", sheet, names, [won], out_of)
         titled, fit = _titled(columns, given, layout), _fit(columns, layout)
         is_plain = len(among) == 2 and len(out_of) == 1 and (titled > 0 or out_of[0] < won)
-        if titled == 2 or fit == 1:
+        if titled == 2 or (fit == 1 and not _are_outcomes(columns, layout)):
             found.append(Summary(layout, titled, fit, is_plain))
     return _best_titled(columns, found)
 
@@ -105,9 +105,14 @@ def _fit(columns: Columns, layout: Layout) -> float:
     (reward,) = layout.rewards
     won = columns.values(reward)
     trials = np.sum([columns.values(column) for column in layout.out_of], axis=0)
-    if not (trials > 1).any() or layout.sheet.first(reward)[0].lower() in TRUTHS:
-        return 0  # These are the outcomes of single trials, and no counts.
-    misfits = (trials < 1) | (trials % 1 > 0)
+    least = 0 if columns.repeats(layout.names) else 1  # One of an arm's days may have no trials.
+    misfits = (trials < least) | (trials % 1 > 0)
     if columns.holds(reward) != Holds.RATES:
         misfits |= (won < 0) | (won > trials) | (won % 1 > 0)
     return 1 - float(misfits.mean())
+
+
+def _are_outcomes(columns: Columns, layout: Layout) -> bool:
+    """Zeros and ones, or TRUE and FALSE, would fit as counts, but are what single trials pay."""
+    is_truth = layout.sheet.first(layout.rewards[0])[0].lower() in TRUTHS
+    return is_truth or columns.largest(layout.out_of[-1]) <= 1

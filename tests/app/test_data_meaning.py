@@ -252,6 +252,13 @@ def test_a_long_file_is_asked_about_from_its_beginning():
         ("9.5,14.5,notes\n0.5,1.5,ok\n", "table", (5, 8), "--header yes", (0.5, 1.5)),
         ("x,A,B\nseen,20,20\nsold,5,4\n", "", (1, 0.8), "--reward sold --out-of seen", (0.25, 0.2)),
         ("x,A,B\nAnn,4,1\nBen,2,2\nEli,5,3\n", "", (0.25, 1, 0.6), "--shape table", (11 / 3, 2)),
+        (
+            "v,Won,Lost\na,30,10\nb,20,5\n",
+            "",
+            (1 / 3, 0.25),
+            "--arm v --reward Won --out-of Won+Lost",
+            (0.75, 0.8),
+        ),
         ("u,A,B\n70,1,2\n90,3,4\n", "table", (80, 2, 3), "--columns A,B", (2, 3)),
         (
             "ad,week,views,clicks\na,w1,100,5\nb,w2,50,4\na,w3,300,9\n",
@@ -277,8 +284,9 @@ def test_a_reading_that_was_always_assumed_stays_but_names_its_rival(
     with warning.shown_by(said.append):
         assert load(text, shape=shape).arms.means == means
     other = f"--shape {shape} {other}" if shape else other
-    assert [line.rpartition("Give ")[2].partition(" if ")[0] for line in said] == [other]
-    assert said[0].endswith(".")  # In a report's notes, another sentence follows it.
+    (line,) = said
+    assert f" Give {other} if " in line
+    assert line.endswith(".")  # In a report's notes, another sentence follows it.
     assert start(f"--data f.csv {other}").live.setup.means == other_means
 
 

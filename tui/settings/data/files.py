@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tui.language import shell
 from tui.language.errors import describe
-from tui.language.i18n import InputError, tr
+from tui.language.i18n import InputError, sentences, tr
 from tui.language.plain import inert
 from tui.language.warning import warn
 from tui.settings.data import reader, words
@@ -26,7 +26,7 @@ class DataFile:
     path: Path
     digest: str
     arms: FileArms = field(compare=False)
-    rival: reader.Rival | None = field(compare=False)
+    rivals: reader.Rivals = field(compare=False)
 
     @property
     def name(self) -> str:
@@ -45,11 +45,12 @@ class DataFile:
         return words.worked_arm(self.arms)
 
     def doubt(self) -> str:
-        """A sentence that gives the flags of the rival reading, if there is one."""
-        if not self.rival:
-            return ""
-        flags = inert(shell.join(self.rival.flags))
-        return tr(f"data.rival_{self.rival.difference}", file=self.name, flags=flags)
+        """A warning that gives the flags of the rival readings, if there are any."""
+        advice = [
+            tr(f"data.if_{way}", flags=inert(shell.join(flags)))
+            for way, flags in self.rivals.items()
+        ]
+        return sentences([tr("data.rivals", file=self.name), *advice]) if advice else ""
 
 
 def load(name: str, *flags: str, **named_flags: str) -> DataFile:
@@ -68,7 +69,7 @@ def load(name: str, *flags: str, **named_flags: str) -> DataFile:
         raise InputError("cannot_read", file=name, why=describe(error)) from error
     except ValueError as error:
         raise InputError("in_file", file=path.name, what=describe(error)) from error
-    if data.rival:
+    if data.rivals:
         warn(data.doubt())
     if data.arms.shape in ("means", "summary") and "all" in map(folded, data.arms.names[-1:]):
         warn(tr("data.all_arm", file=data.name))

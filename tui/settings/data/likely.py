@@ -23,6 +23,7 @@ def layouts(columns: Columns, given: Reading) -> list[Layout]:
         *(one.layout for one in summaries),
         *(logs or _means(columns, given, names)),
         *_table(columns, given),
+        *_successes_and_failures(columns, given, names),
     ]
     found.sort(key=lambda layout: layout.shape != stated_shape(given))
     return [layout for layout in found if suits(layout.shape, given)]
@@ -36,6 +37,8 @@ def rivals(columns: Columns, given: Reading, chosen: Layout) -> Iterator[tuple[s
         for other in layouts(columns, given):
             if other.shape == "table" or other.sheet.upright:
                 yield "columns", other
+            elif len(other.out_of) > len(chosen.out_of):
+                yield "failures", other
             elif other.out_of and other.names != chosen.names and columns.repeats(other.names):
                 yield "pooled", other
 
@@ -64,6 +67,17 @@ def _names_to_offer(columns: Columns, possible: list[int]) -> list[int | None]:
     if not possible:
         return [None]
     return [*possible] if columns.repeats(possible[0]) else [possible[0]]
+
+
+def _successes_and_failures(columns: Columns, given: Reading, names: list[int]) -> list[Layout]:
+    """Two like columns of counts beside the names, such as `Won` and `Lost`."""
+    if not names or columns.repeats(names[0]) or given.reward or given.out_of:
+        return []
+    pair = columns.besides(names[0])
+    if len(pair) != 2 or not (all(map(columns.is_whole, pair)) and columns.could_be_arms(pair)):
+        return []
+    summary = Layout("summary", columns.sheet, names[0], pair[:1], pair)
+    return [] if _is_log(columns, summary) else [summary]
 
 
 def _is_log(columns: Columns, summary: Layout) -> bool:

@@ -1,8 +1,8 @@
 """Reading a file as the flags say, or in its one evident way, or else asking how."""
 
+import contextlib
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -20,22 +20,18 @@ from tui.settings.data.sheet import Sheet
 _MOST_OFFERED, _MOST_TRIED = 4, 8
 
 
-class Rival(NamedTuple):
-    """A reading that the cells allow as well as the one that was taken."""
-
-    difference: str
-    """`header`, `ids`, `columns` or `pooled`, which chooses the words of the warning."""
-    flags: list[str]
+Rivals = dict[str, list[str]]
+"""The flags of readings that the cells allow as well as the one taken, by the way each differs."""
 
 
-def read_or_ask(path: Path, given: Reading) -> tuple[FileArms, Rival | None]:
+def read_or_ask(path: Path, given: Reading) -> tuple[FileArms, Rivals]:
     columns = Columns(Sheet(path, layout.stated_shape(given), given.header, given.encoding))
     try:
         arms = _read(columns, given)
     except Unsure as question:
         question.details = _question(columns.sheet, given, _choices(columns, given))
         raise
-    return arms, _rival(columns, given, arms.layout)
+    return arms, _rivals(columns, given, arms.layout)
 
 
 def _read(columns: Columns, given: Reading) -> FileArms:
@@ -59,19 +55,19 @@ def _tried(sheet: Sheet, flags: Reading) -> FileArms:
     return _read(_beginning(sheet, flags), flags)
 
 
-def _rival(columns: Columns, given: Reading, chosen: Layout) -> Rival | None:
-    rivals = []
+def _rivals(columns: Columns, given: Reading, chosen: Layout) -> Rivals:
+    others = []
     if chosen.shape == "table" and not given.header and _first_row_rises(columns):
-        rivals += [("header", flags) for flags in _under_titles(columns.sheet, given)]
+        others += [("header", flags) for flags in _under_titles(columns.sheet, given)]
     if not (given.arm or given.reward or given.out_of or given.columns):
-        others = likely.rivals(columns, given, chosen)
-        rivals += [(how, layout.as_flags(other, columns, given)) for how, other in others]
-    for difference, flags in rivals[:_MOST_TRIED]:
-        try:
-            return Rival(difference, _to_paste(flags, _tried(columns.sheet, flags)))
-        except ValueError:
-            continue
-    return None
+        layouts = likely.rivals(columns, given, chosen)
+        others += [(way, layout.as_flags(other, columns, given)) for way, other in layouts]
+    rivals: Rivals = {}
+    for way, flags in others[:_MOST_TRIED]:
+        if way not in rivals:
+            with contextlib.suppress(ValueError):
+                rivals[way] = _to_paste(flags, _tried(columns.sheet, flags))
+    return rivals
 
 
 def _first_row_rises(columns: Columns) -> bool:

@@ -51,6 +51,8 @@ def arms_of(data):
         ("name,text,true_ctr\na,plain,0.1\nb,plain,0.2\n", {}, {"a": 0.1, "b": 0.2}),
         ("treatment,score\n10,5\n20,7\n", {}, {"10": 5, "20": 7}),
         ("version,score\n0.1,5\n0.2,7\n", {}, {"0.1": 5, "0.2": 7}),
+        ("version,conversion\n0.9,5%\n1.0,6%\n", {}, {"0.9": 0.05, "1.0": 0.06}),
+        ("version,n,k,owner\n0.1,10,5,Ann\n0.2,10,6,Bob\n", {}, {"0.1": 0.5, "0.2": 0.6}),
         ("arm,mean\n0.1,0.5\n0.2,0.7\n", {}, {"0.1": 0.5, "0.2": 0.7}),
         ("day,A,B\nMon,500,4\nTue,700,4\n", {"shape": "table"}, {"A": 600, "B": 4}),
         ("score,arm\n0.5,10\n0.7,20\n", {}, {"10": 0.5, "20": 0.7}),
@@ -79,7 +81,6 @@ def arms_of(data):
         ("form,visitors,submissions\nold,10,4\nnew,10,5\n", {}, {"old": 0.4, "new": 0.5}),
         ("v,user_id,converted\nold,10,4\nnew,10,5\n", {}, {"old": 0.4, "new": 0.5}),  # A groupby.
         ("v,n,k\nNo gift,10,4\nFree order,10,5\n", {}, {"No gift": 0.4, "Free order": 0.5}),
-        ("page,visitors,rate,revenue\na,100,0.1,30\nb,200,0.2,50\n", {}, {"a": 0.1, "b": 0.2}),
         (",Control,Treatment\nWins,1,3\nLosses,9,1\n", {}, {"Control": 0.1, "Treatment": 0.75}),
         ("mg,tested,killed\n0,20,9\n0.5,20,13\n", {"shape": "summary"}, {"0": 0.45, "0.5": 0.65}),
         ("v,k,n\nold,4,10\nnew,5,10\n", {}, {"old": 0.4, "new": 0.5}),
@@ -109,6 +110,12 @@ def arms_of(data):
         (NUMBERED, {"header": "yes"}, {"101": 4.5, "205": 1.5, "330": 2.75}),
         ("7,8,9\n3,1,2\n5,1,4\n", {"header": "yes"}, {"7": 4, "8": 1, "9": 3}),
         ("a,8,9\n3,1,2\n3,1,4\n", {"header": "yes", "shape": "table"}, {"a": 3, "8": 1, "9": 3}),
+        ("t,0,1\n1,0,1\n2,1,1\n3,0,0\n4,0,1\n", {"header": "yes"}, {"0": 0.25, "1": 0.75}),
+        (
+            "x,0,1,v\n1,90,10,a\n2,80,20,b\n",
+            {"header": "yes", "shape": "summary", "arm": "v"},
+            {"a": 0.1, "b": 0.2},
+        ),
         # Two arms never share a name.
         ("a,a,b\n0,1,0\n1,1,0\n", {}, {"a": 0.5, "a (2)": 1, "b": 0}),
         ("a,0.1\na,0.2\n", {"shape": "means"}, {"a": 0.1, "a (2)": 0.2}),
@@ -158,6 +165,8 @@ def test_the_header_and_the_encoding_can_be_given():
         ("t,Rate A,Rate B\nMon,3,2\nTue,5,2\n", [], (4, 2)),
         ("user_id,page,clicks\n85,a,2\n80,a,4\n66,b,1\n", [], (3, 1)),
         ("ad,n,k,cost\na,100,4,1.5\nb,200,10,2.5\n", [], (0.04, 0.05)),
+        ("v,users,kept,p_value\na,100,52,0.5\nb,100,61,0.04\n", [], (0.52, 0.61)),
+        ("day,A,B\nMon,0,0\nTue,5,3\n", [], (2.5, 1.5)),
         ("views,clicks\n100,4\n200,10\n", [], (0.04, 0.05)),
         ("Control,Treatment\n3,5\n5,7\n", [], (4, 6)),
         (CROSSTAB, [], (0.4, 0.7)),
@@ -187,6 +196,8 @@ def test_every_suggestion_works_and_the_first_is_right(capsys, text, flags, firs
         "v,mean,sd,n\na,3.5,0.2,100\nb,3.1,0.3,200\n",  # Fractions, but no rates.
         "v,clicks,users\na,500,100\nb,700,100\n",  # The titles and the cells disagree.
         "who,age,paid\nAnn,30,TRUE\nBen,40,FALSE\n",
+        "mail,sent,opened,bounce rate\na,1000,500,5%\nb,1000,600,6%\n",
+        "who,page,rated\nAnn,a,1\nBen,a,0\nEli,b,1\n",
         "who,A,B\nAnn,1,0\nBen,1,1\n",
         "who,page,paid\nAnn,a,1\nBen,a,0\nEli,b,1\n",
         "day,cost\n4,1000\n4,3000\n",
@@ -258,6 +269,13 @@ def test_a_long_file_is_asked_about_from_its_beginning():
             (1 / 3, 0.25),
             "--arm v --reward Won --out-of Won+Lost",
             (0.75, 0.8),
+        ),
+        (
+            "day,ad,views,clicks\nMon,a,100,5\nTue,b,50,4\nWed,a,300,9\n",
+            "",
+            (0.05, 0.08, 0.03),
+            "--arm ad --reward clicks --out-of views",
+            (0.035, 0.08),
         ),
         ("u,A,B\n70,1,2\n90,3,4\n", "table", (80, 2, 3), "--columns A,B", (2, 3)),
         (

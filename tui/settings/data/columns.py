@@ -121,15 +121,9 @@ class Columns:
         return varied or [column for column in self.words if column == 0]
 
     def _is_titled_names(self, column: int) -> bool:
-        """Fractions may be names, as under `version`, or results, as under `Treatment`."""
-        if self.titled_as(column) != Holds.NAMES:
-            return False
-        if self.holds(column) != Holds.RATES:
-            return True
-        if self.words or len(self.numbers) < 2 or column != self.numbers[0]:
-            return False
-        has_means = any(titles.is_mean(self.sheet.title(other)) for other in self.numbers)
-        return has_means or not self.could_be_arms(self.numbers)
+        """Fractions under `version` are names, but under `Treatment` they are results."""
+        are_results = titles.is_arm(self.sheet.title(column)) and self.holds(column) == Holds.RATES
+        return self.titled_as(column) == Holds.NAMES and not are_results
 
     def besides(self, names: int | None) -> list[int]:
         """The columns of numbers, but for the one that names the arms."""
@@ -194,8 +188,8 @@ class Columns:
         return bool(max(least) <= _ALIKE_WITHIN * max(1, min(map(self.largest, chosen))))
 
     def starts_with_ids(self) -> bool:
-        """Whether the first numbers are whole, all differ, and are large beside the others."""
+        """Whether no words name the rows, and the first numbers are whole, distinct and large."""
         first, *others = self.numbers
-        if not others or not self.is_whole(first) or self.repeats(first):
+        if self.words or not others or not self.is_whole(first) or self.repeats(first):
             return False
         return bool(self.values(first).mean() > 2 * max(map(self.largest, others)))

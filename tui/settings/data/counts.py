@@ -40,7 +40,9 @@ def upright(columns: Columns, given: Reading, names: int | None) -> list[Summary
         reward, trials = columns.find(given.reward), columns.find_all(given.out_of, "+")
         return [Summary(Layout("summary", sheet, names, [reward], trials), titled=2)]
     if is_crosstab(columns) and not (given.reward or given.out_of):
-        return [Summary(Layout("summary", sheet, 0, [2], (1, 2)), titled=0, is_plain=True)]
+        # 0 and 1 could also be the names of two arms, unless the user gives the shape.
+        layout = Layout("summary", sheet, names if given.arm else 0, [2], (1, 2))
+        return [Summary(layout, titled=1, is_plain=bool(given.shape))]
     if names is None and len(among) == 3 and columns.titled_as(among[0]) not in COUNTS:
         names, *among = among  # The names are numbers, such as prices.
     found = []
@@ -50,7 +52,9 @@ def upright(columns: Columns, given: Reading, names: int | None) -> list[Summary
         is_plain = len(among) == 2 and len(out_of) == 1 and (titled > 0 or out_of[0] < won)
         if titled == 2 or (fit == 1 and not _are_outcomes(columns, layout)):
             found.append(Summary(layout, titled, fit, is_plain))
-    return _best_titled(columns, found)
+    return [
+        one for one in found if columns.holds(one.layout.rewards[0]) == Holds.SUCCESSES
+    ] or found
 
 
 def sideways(columns: Columns, given: Reading) -> list[Summary]:
@@ -81,23 +85,13 @@ def _pairs(columns: Columns, given: Reading, among: list[int]) -> list[tuple[int
     return [(won, (of,)) for of, won in product(trials, wins) if won != of]
 
 
-def _best_titled(columns: Columns, found: list[Summary]) -> list[Summary]:
-    """Those with a column of successes, or else of rates, which may be rounded, or else all."""
-    for kind in Holds.SUCCESSES, Holds.RATES:
-        if best := [one for one in found if columns.holds(one.layout.rewards[0]) == kind]:
-            return best
-    return found
-
-
 def _titled(columns: Columns, given: Reading, layout: Layout) -> int:
     (reward,) = layout.rewards
     won = Holds.SUCCESSES if given.reward else columns.holds(reward)
     out_of = Holds.TRIALS if given.out_of else columns.holds(layout.out_of[-1])
     if out_of not in (Holds.TRIALS, Holds.FAILURES) or won == Holds.TRIALS:
         return 0
-    # Fractions are not enough to tell a rate from, say, a standard deviation.
-    is_rate = out_of == Holds.TRIALS and columns.titled_as(reward) == Holds.RATES
-    return 2 if won == Holds.SUCCESSES or is_rate else 1
+    return 2 if won == Holds.SUCCESSES else 1
 
 
 def _fit(columns: Columns, layout: Layout) -> float:
@@ -105,8 +99,7 @@ def _fit(columns: Columns, layout: Layout) -> float:
     (reward,) = layout.rewards
     won = columns.values(reward)
     trials = np.sum([columns.values(column) for column in layout.out_of], axis=0)
-    least = 0 if columns.repeats(layout.names) else 1  # One of an arm's days may have no trials.
-    misfits = (trials < least) | (trials % 1 > 0)
+    misfits = (trials < 0) | (trials % 1 > 0)
     if columns.holds(reward) != Holds.RATES:
         misfits |= (won < 0) | (won > trials) | (won % 1 > 0)
     return 1 - float(misfits.mean())

@@ -2,11 +2,12 @@
 
 from bandits import limits
 from tui.language.i18n import InputError
-from tui.settings.data import counts, titles
+from tui.settings.data import counts
 from tui.settings.data.cells import is_number
 from tui.settings.data.columns import Columns
 from tui.settings.data.layout import Layout, Reading, Unsure, stated_shape
 from tui.settings.data.sheet import counts_up
+from tui.settings.data.titles import Holds
 
 
 def layout(columns: Columns, given: Reading) -> Layout:
@@ -20,8 +21,6 @@ def layout(columns: Columns, given: Reading) -> Layout:
         return _table(columns, given)
     if shape != "means" and (sideways := _sideways_summary(columns, given)):
         return sideways
-    if counts.is_crosstab(columns) and not shape:  # 0 and 1 could also be the names of two arms.
-        raise Unsure("data_uncertain")
     names = _names(columns, given)
     is_one_row = len(columns.sheet.sample) == 1 and not columns.words
     if shape == "means" or (not shape and (is_one_row or len(columns.besides(names)) == 1)):
@@ -56,7 +55,7 @@ def _means(columns: Columns, given: Reading, names: int | None) -> Layout:
         raise Unsure("data_not_means")
     (means,) = numbers
     could_be_log = any(columns.repeats(column) for column in columns.words if column != names)
-    if could_be_log and not titles.is_mean(sheet.title(means)):
+    if could_be_log and columns.titled_as(means) != Holds.RATES:
         raise Unsure("data_repeats")
     if names is not None and not given.arm and _could_be_results(columns, names, means):
         raise Unsure("data_uncertain")
@@ -100,9 +99,10 @@ def _table(columns: Columns, given: Reading) -> Layout:
     first, *others = arms
     if _are_numbered(columns, given, others) and not is_number(sheet.title(first)):
         arms = arms if columns.repeats(first) else others
-    elif columns.starts_with_ids() and all(map(columns.repeats, others)) and not columns.words:
+    elif columns.starts_with_ids() and all(map(columns.repeats, others)):
         raise Unsure("data_ids", column=sheet.title(first)[:40] or first + 1)
-    if not (given.shape or _are_numbered(columns, given, arms)):
+    is_stated = _are_numbered(columns, given, arms) and not counts.is_crosstab(columns)
+    if not (given.shape or is_stated):
         _check_from_0_to_1(columns, arms)
     return Layout("table", sheet, None, arms)
 

@@ -7,6 +7,7 @@ from tui.settings.data import counts, titles
 from tui.settings.data.columns import Columns
 from tui.settings.data.counts import Summary
 from tui.settings.data.layout import Layout, Reading, stated_shape, suits
+from tui.settings.data.titles import COUNTS
 
 
 def layouts(columns: Columns, given: Reading) -> list[Layout]:
@@ -22,7 +23,7 @@ def layouts(columns: Columns, given: Reading) -> list[Layout]:
         *_labelled(columns),
         *(one.layout for one in summaries),
         *(logs or _means(columns, given, names)),
-        *_table(columns, given),
+        *_table(columns),
         *_successes_and_failures(columns, given, names),
     ]
     found.sort(key=lambda layout: layout.shape != stated_shape(given))
@@ -32,7 +33,7 @@ def layouts(columns: Columns, given: Reading) -> list[Layout]:
 def rivals(columns: Columns, given: Reading, chosen: Layout) -> Iterator[tuple[str, Layout]]:
     """Readings that the cells allow as well as the chosen one, each with the way it differs."""
     if chosen.shape == "table" and columns.starts_with_ids():
-        yield from (("ids", one) for one in _table(columns, given) if one != chosen)
+        yield from (("ids", one) for one in _table(columns) if one != chosen)
     if chosen.shape == "summary" and not chosen.sheet.upright:
         for other in layouts(columns, given):
             if other.shape == "table" or other.sheet.upright:
@@ -63,18 +64,17 @@ def _summaries(columns: Columns, given: Reading, names: list[int]) -> Iterator[S
 
 
 def _names_to_offer(columns: Columns, possible: list[int]) -> list[int | None]:
-    """If the first column has a new name in each row, it is the one."""
-    if not possible:
-        return [None]
-    return [*possible] if columns.repeats(possible[0]) else [possible[0]]
+    """The first, and any other by which the rows could be pooled."""
+    return [possible[0], *filter(columns.repeats, possible[1:])] if possible else [None]
 
 
 def _successes_and_failures(columns: Columns, given: Reading, names: list[int]) -> list[Layout]:
-    """Two like columns of counts beside the names, such as `Won` and `Lost`."""
+    """Two columns of counts of a like size, with unknown titles such as `Won` and `Lost`."""
     if not names or columns.repeats(names[0]) or given.reward or given.out_of:
         return []
     pair = columns.besides(names[0])
-    if len(pair) != 2 or not (all(map(columns.is_whole, pair)) and columns.could_be_arms(pair)):
+    are_untitled = all(columns.is_whole(c) and columns.holds(c) not in COUNTS for c in pair)
+    if len(pair) != 2 or not (are_untitled and columns.could_be_arms(pair)):
         return []
     summary = Layout("summary", columns.sheet, names[0], pair[:1], pair)
     return [] if _is_log(columns, summary) else [summary]
@@ -123,8 +123,7 @@ def _means(columns: Columns, given: Reading, names: list[int]) -> Iterator[Layou
         yield Layout("means", sheet, None, columns.numbers)
 
 
-def _table(columns: Columns, given: Reading) -> Iterator[Layout]:
-    has_ids = columns.starts_with_ids() and (given.shape or not columns.names)
-    arms = columns.numbers[1:] if has_ids else columns.numbers
+def _table(columns: Columns) -> Iterator[Layout]:
+    arms = columns.numbers[1:] if columns.starts_with_ids() else columns.numbers
     if len(columns.sheet.sample) > 1 and columns.could_be_arms(arms):
         yield Layout("table", columns.sheet, None, arms)

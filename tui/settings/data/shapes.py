@@ -133,7 +133,8 @@ def _summary(layout: Layout, sheet: Sheet, notation: Notation) -> FileArms:
         raise InputError("data_empty")
     for own, row in zip(totals.values(), finder.first_rows, strict=True):
         if not own.trials:
-            raise sheet.fault(row, layout.out_of[-1], InputError("data_trials", value=0))
+            what = sheet.fault(row, layout.out_of[-1], InputError("data_trials", value=0))
+            raise Unsure("plain", what=what)  # Perhaps these are no counts at all.
     means = [own.reward / own.trials for own in totals.values()]
     if is_rate:  # Weighting a rate and dividing again must not turn 0.07 into 0.07000000000000002.
         means = [float(f"{mean:.15g}") for mean in means]

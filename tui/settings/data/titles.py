@@ -42,6 +42,11 @@ def holds(title: str) -> Holds:
     return next((kind for kind, words in _WORDS.items() if re.search(words, title)), Holds.UNKNOWN)
 
 
+def is_arm(title: str) -> bool:
+    """Whether a title for names is also what an arm may be called, beside `Control`."""
+    return folded(title) in ("treatment", "variant")
+
+
 def is_mean(title: str) -> bool:
     """Apart from `holds`, because `average order` is a mean though it has a word for successes."""
     return bool(_MEAN.search(folded(title)))

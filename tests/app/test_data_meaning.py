@@ -332,6 +332,19 @@ def test_a_flag_or_a_cell_that_does_not_fit_is_named(text, flags, cause):
         load(text, **flags)
 
 
+@pytest.mark.parametrize(
+    ("text", "flags", "unused"),
+    [
+        (SIDEWAYS, {"arm": "x", "reward": "Orders", "out_of": "Visitors"}, "--arm"),
+        ("v,a,b\nx,0.1,0.2\n", {"shape": "means", "arm": "v"}, "--arm"),
+        ("a,b\n0.1,0.2\n0.3,0.4\n", {"shape": "means", "reward": "a", "columns": "b"}, "--reward"),
+    ],
+)
+def test_a_flag_that_the_reading_does_not_use_gets_a_warning(capsys, text, flags, unused):
+    load(text, **flags)
+    assert f"f.csv: {unused} has no effect" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("mean", [0.16, 0.3])
 def test_a_mean_called_all_stays_an_arm_with_a_warning(capsys, mean):
     arms = arms_of(load(f"v,mean\nold,0.1\nnew,0.2\nAll,{mean}\n"))

@@ -14,7 +14,7 @@ from tui.language.plain import inert
 from tui.language.warning import warn
 from tui.settings.data import reader, words
 from tui.settings.data.cells import folded
-from tui.settings.data.layout import Reading
+from tui.settings.data.layout import Reading, unused_flags
 from tui.settings.data.shapes import FileArms
 from tui.settings.paths import typed_path
 
@@ -55,7 +55,7 @@ class DataFile:
 
 def load(name: str, *flags: str, **named_flags: str) -> DataFile:
     """The flags are those of `Reading`."""
-    path = typed_path(name).absolute()
+    path, given = typed_path(name).absolute(), Reading(*flags, **named_flags)
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):  # A pipe could not be reopened, and might never end.
@@ -64,11 +64,13 @@ def load(name: str, *flags: str, **named_flags: str) -> DataFile:
             raise InputError("data_too_large", most=MOST_MEGABYTES)
         with path.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()
-        data = _read(path, digest, Reading(*flags, **named_flags))
+        data = _read(path, digest, given)
     except OSError as error:
         raise InputError("cannot_read", file=name, why=describe(error)) from error
     except ValueError as error:
         raise InputError("in_file", file=path.name, what=describe(error)) from error
+    for flag in unused_flags(given, data.arms.layout):
+        warn(tr("data.unused_flag", file=data.name, flag=flag))
     if data.rivals:
         warn(data.doubt())
     if data.arms.shape in ("means", "summary") and "all" in map(folded, data.arms.names[-1:]):

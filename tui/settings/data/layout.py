@@ -96,6 +96,15 @@ def named(columns: Columns, given: Reading) -> Layout | None:
     return None
 
 
+def unused_flags(given: Reading, read: Layout) -> list[str]:
+    """The flags that name a column for which this reading has no use."""
+    is_unused = {
+        "arm": read.names is None or read.sheet.upright,
+        "reward": read.shape == "means" and given.columns,
+    }
+    return [flag_name(key) for key in is_unused if getattr(given, key) and is_unused[key]]
+
+
 def turned_over(columns: Columns, given: Reading) -> Columns | None:
     """The sheet on its side, with its first column of words as the header, if it can lie so."""
     sheet = columns.sheet

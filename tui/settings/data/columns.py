@@ -130,7 +130,7 @@ class Columns:
         return [column for column in self.numbers if column != names]
 
     def titled_as(self, column: int) -> Holds:
-        return titles.holds(self.sheet.title(column)) if self.sheet.header else Holds.UNKNOWN
+        return titles.meaning(self.sheet.title(column)) if self.sheet.header else Holds.UNKNOWN
 
     def holds(self, column: int) -> Holds:
         """Rates if the cells are percentages or fractions, and otherwise what the title says."""

@@ -1,6 +1,7 @@
 """Which columns of a summary hold its successes and its trials."""
 
 from collections.abc import Sequence
+from enum import IntEnum
 from itertools import product
 from typing import NamedTuple
 
@@ -14,12 +15,19 @@ from tui.settings.data.titles import COUNTS, Holds
 _MOST_COLUMNS = 24
 
 
+class Titled(IntEnum):
+    """Which of a summary's counts its titles name, or the flags."""
+
+    NEITHER = 0
+    TRIALS = 1
+    BOTH = 2
+
+
 class Summary(NamedTuple):
     """One way to read a sheet as a summary."""
 
     layout: Layout
-    titled: int
-    """0 if no title or flag names the trials, 1 if one does, and 2 if the successes are named."""
+    titled: Titled
     fit: float = 1
     """The share of rows whose cells could be such counts."""
     is_plain: bool = False
@@ -28,29 +36,31 @@ class Summary(NamedTuple):
     @property
     def is_sure(self) -> bool:
         """Under clear titles, a few rows that do not fit are mistakes, which reading will name."""
-        return self.fit >= 0.5 if self.titled == 2 else self.is_plain
+        return self.fit >= 0.5 if self.titled == Titled.BOTH else self.is_plain
 
 
 def upright(columns: Columns, given: Reading, names: int | None) -> list[Summary]:
     """The summaries with an arm in each row that both titles name, or that all the cells fit."""
     sheet, among = columns.sheet, columns.besides(names)[:_MOST_COLUMNS]
-    if given.columns and not sheet.upright:  # Only a sideways summary has a column for each arm.
+    if (
+        given.columns and not sheet.turned_from
+    ):  # Only a sideways summary has a column for each arm.
         return []
     if given.reward and given.out_of:
         reward, trials = columns.find(given.reward), columns.find_all(given.out_of, "+")
-        return [Summary(Layout("summary", sheet, names, [reward], trials), titled=2)]
+        return [Summary(Layout("summary", sheet, names, [reward], trials), Titled.BOTH)]
     if is_crosstab(columns) and not (given.reward or given.out_of):
         # 0 and 1 could also be the names of two arms, unless the user gives the shape.
         layout = Layout("summary", sheet, names if given.arm else 0, [2], (1, 2))
-        return [Summary(layout, titled=1, is_plain=bool(given.shape))]
+        return [Summary(layout, Titled.TRIALS, is_plain=bool(given.shape))]
     if names is None and len(among) == 3 and columns.titled_as(among[0]) not in COUNTS:
         names, *among = among  # The names are numbers, such as prices.
     found = []
     for won, out_of in _pairs(columns, given, among):
         layout = Layout("summary", sheet, names, [won], out_of)
         titled, fit = _titled(columns, given, layout), _fit(columns, layout)
-        is_plain = len(among) == 2 and len(out_of) == 1 and (titled > 0 or out_of[0] < won)
-        if titled == 2 or (fit == 1 and not _are_outcomes(columns, layout)):
+        is_plain = len(among) == 2 and len(out_of) == 1 and (bool(titled) or out_of[0] < won)
+        if titled == Titled.BOTH or (fit == 1 and not _are_outcomes(columns, layout)):
             found.append(Summary(layout, titled, fit, is_plain))
     return [
         one for one in found if columns.holds(one.layout.rewards[0]) == Holds.SUCCESSES
@@ -85,13 +95,13 @@ def _pairs(columns: Columns, given: Reading, among: list[int]) -> list[tuple[int
     return [(won, (of,)) for of, won in product(trials, wins) if won != of]
 
 
-def _titled(columns: Columns, given: Reading, layout: Layout) -> int:
+def _titled(columns: Columns, given: Reading, layout: Layout) -> Titled:
     (reward,) = layout.rewards
     won = Holds.SUCCESSES if given.reward else columns.holds(reward)
     out_of = Holds.TRIALS if given.out_of else columns.holds(layout.out_of[-1])
     if out_of not in (Holds.TRIALS, Holds.FAILURES) or won == Holds.TRIALS:
-        return 0
-    return 2 if won == Holds.SUCCESSES else 1
+        return Titled.NEITHER
+    return Titled.BOTH if won == Holds.SUCCESSES else Titled.TRIALS
 
 
 def _fit(columns: Columns, layout: Layout) -> float:

@@ -5,6 +5,7 @@ from tui.language.i18n import InputError
 from tui.settings.data import counts
 from tui.settings.data.cells import is_number
 from tui.settings.data.columns import Columns
+from tui.settings.data.counts import Summary, Titled
 from tui.settings.data.layout import Layout, Reading, Unsure, stated_shape
 from tui.settings.data.sheet import counts_up
 from tui.settings.data.titles import Holds
@@ -82,15 +83,15 @@ def _sideways_summary(columns: Columns, given: Reading) -> Layout | None:
     if not summary or not summary.titled or summary.fit < 1:
         return None
     upright = counts.upright(columns, given, names=columns.words[0])
-    if any(one.titled == 2 or (one.titled and one.is_sure) for one in upright):
+    if any(one.titled == Titled.BOTH or (one.titled and one.is_sure) for one in upright):
         return None
     return summary.layout
 
 
-def _only(found: list[counts.Summary]) -> counts.Summary | None:
+def _only(found: list[Summary]) -> Summary | None:
     """The summary that is sure, if no other is as well titled."""
-    sure = [one for one in found if one.is_sure or one.titled == 2]
-    return sure[0] if len(sure) == 1 and sure[0].is_sure else None
+    contenders = [one for one in found if one.is_sure or one.titled == Titled.BOTH]
+    return contenders[0] if len(contenders) == 1 and contenders[0].is_sure else None
 
 
 def _table(columns: Columns, given: Reading) -> Layout:

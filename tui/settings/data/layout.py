@@ -99,7 +99,7 @@ def named(columns: Columns, given: Reading) -> Layout | None:
 def unused_flags(given: Reading, read: Layout) -> list[str]:
     """The flags that name a column for which this reading has no use."""
     is_unused = {
-        "arm": read.names is None or read.sheet.upright,
+        "arm": read.names is None or read.sheet.turned_from,
         "reward": read.shape == "means" and given.columns,
     }
     return [flag_name(key) for key in is_unused if getattr(given, key) and is_unused[key]]
@@ -121,7 +121,7 @@ def turned_over(columns: Columns, given: Reading) -> Columns | None:
 def as_flags(layout: Layout, columns: Columns, given: Reading) -> Reading:
     """The flags that were given, and those that say the rest of the layout."""
     sheet = layout.sheet
-    arm = "" if layout.names is None or sheet.upright else _name(sheet, layout.names)
+    arm = "" if layout.names is None or sheet.turned_from else _name(sheet, layout.names)
     reward = _name(sheet, layout.rewards[0])
     if layout.shape == "labelled":
         return given._replace(label=arm)

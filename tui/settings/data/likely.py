@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bandits import limits
 from tui.settings.data import counts, titles
 from tui.settings.data.columns import Columns
-from tui.settings.data.counts import Summary
+from tui.settings.data.counts import Summary, Titled
 from tui.settings.data.layout import Layout, Reading, stated_shape, suits
 from tui.settings.data.titles import COUNTS
 
@@ -15,16 +15,16 @@ def layouts(columns: Columns, given: Reading) -> list[Layout]:
     if not columns.numbers:
         return []
     names = [columns.find(given.arm)] if given.arm else columns.names
-    summaries = list(_summaries(columns, given, names)) if suits("summary", given) else []
-    if titled := [one.layout for one in summaries if one.titled == 2 and one.is_sure]:
+    summaries = list(_as_summary(columns, given, names)) if suits("summary", given) else []
+    if titled := [one.layout for one in summaries if one.titled == Titled.BOTH and one.is_sure]:
         return titled
-    logs = list(_logs(columns, given, names)) if suits("log", given) else []
+    logs = list(_as_log(columns, given, names)) if suits("log", given) else []
     found = [
-        *_labelled(columns),
+        *_as_labelled(columns),
         *(one.layout for one in summaries),
-        *(logs or _means(columns, given, names)),
-        *_table(columns),
-        *_successes_and_failures(columns, given, names),
+        *(logs or _as_means(columns, given, names)),
+        *_as_table(columns),
+        *_as_successes_and_failures(columns, given, names),
     ]
     found.sort(key=lambda layout: layout.shape != stated_shape(given))
     return [layout for layout in found if suits(layout.shape, given)]
@@ -33,10 +33,10 @@ def layouts(columns: Columns, given: Reading) -> list[Layout]:
 def rivals(columns: Columns, given: Reading, chosen: Layout) -> Iterator[tuple[str, Layout]]:
     """Readings that the cells allow as well as the chosen one, each with the way it differs."""
     if chosen.shape == "table" and columns.starts_with_ids():
-        yield from (("ids", one) for one in _table(columns) if one != chosen)
-    if chosen.shape == "summary" and not chosen.sheet.upright:
+        yield from (("ids", one) for one in _as_table(columns) if one != chosen)
+    if chosen.shape == "summary" and not chosen.sheet.turned_from:
         for other in layouts(columns, given):
-            if other.shape == "table" or other.sheet.upright:
+            if other.shape == "table" or other.sheet.turned_from:
                 yield "columns", other
             elif len(other.out_of) > len(chosen.out_of):
                 yield "failures", other
@@ -44,7 +44,7 @@ def rivals(columns: Columns, given: Reading, chosen: Layout) -> Iterator[tuple[s
                 yield "pooled", other
 
 
-def _summaries(columns: Columns, given: Reading, names: list[int]) -> Iterator[Summary]:
+def _as_summary(columns: Columns, given: Reading, names: list[int]) -> Iterator[Summary]:
     """Untitled columns may fit by chance. They are likely only as the one pair after the names."""
     upright = counts.upright(columns, given, names[0] if names else None)
     is_stated = stated_shape(given) == "summary"
@@ -59,7 +59,7 @@ def _summaries(columns: Columns, given: Reading, names: list[int]) -> Iterator[S
             for column in _names_to_offer(columns, names or codes):
                 yield one._replace(layout=one.layout._replace(names=column))
     for one in counts.sideways(columns, given):
-        if one.titled == 2 or (one.is_sure and columns.could_be_arms(columns.numbers)):
+        if one.titled == Titled.BOTH or (one.is_sure and columns.could_be_arms(columns.numbers)):
             yield one
 
 
@@ -68,7 +68,7 @@ def _names_to_offer(columns: Columns, possible: list[int]) -> list[int | None]:
     return [possible[0], *filter(columns.repeats, possible[1:])] if possible else [None]
 
 
-def _successes_and_failures(columns: Columns, given: Reading, names: list[int]) -> list[Layout]:
+def _as_successes_and_failures(columns: Columns, given: Reading, names: list[int]) -> list[Layout]:
     """Two columns of counts of a like size, with unknown titles such as `Won` and `Lost`."""
     if not names or columns.repeats(names[0]) or given.reward or given.out_of:
         return []
@@ -87,7 +87,7 @@ def _is_log(columns: Columns, summary: Layout) -> bool:
     return is_binary or titles.is_id(columns.sheet.title(summary.out_of[-1]))
 
 
-def _labelled(columns: Columns) -> Iterator[Layout]:
+def _as_labelled(columns: Columns) -> Iterator[Layout]:
     """Several measurements, with a class in the first column or the last."""
     measured = list(filter(columns.has_decimals, columns.numbers[: limits.MAX_FEATURES]))
     for label in columns.sheet.columns[0], columns.sheet.columns[-1]:
@@ -95,7 +95,7 @@ def _labelled(columns: Columns) -> Iterator[Layout]:
             yield Layout("labelled", columns.sheet, label, measured)
 
 
-def _logs(columns: Columns, given: Reading, names: list[int]) -> Iterator[Layout]:
+def _as_log(columns: Columns, given: Reading, names: list[int]) -> Iterator[Layout]:
     """Names that repeat, and a reward to their right if any numbers stand there."""
     numbers = [c for c in columns.numbers if not titles.is_id(columns.sheet.title(c))]
     for arm in filter(columns.repeats, names):
@@ -108,7 +108,7 @@ def _logs(columns: Columns, given: Reading, names: list[int]) -> Iterator[Layout
             yield Layout("log", columns.sheet, arm, [reward])
 
 
-def _means(columns: Columns, given: Reading, names: list[int]) -> Iterator[Layout]:
+def _as_means(columns: Columns, given: Reading, names: list[int]) -> Iterator[Layout]:
     """The only column of numbers or the only one titled as a mean, and the only row."""
     sheet = columns.sheet
     for arm in names[:1]:
@@ -123,7 +123,7 @@ def _means(columns: Columns, given: Reading, names: list[int]) -> Iterator[Layou
         yield Layout("means", sheet, None, columns.numbers)
 
 
-def _table(columns: Columns) -> Iterator[Layout]:
+def _as_table(columns: Columns) -> Iterator[Layout]:
     arms = columns.numbers[1:] if columns.starts_with_ids() else columns.numbers
     if len(columns.sheet.sample) > 1 and columns.could_be_arms(arms):
         yield Layout("table", columns.sheet, None, arms)

@@ -116,7 +116,9 @@ def _summary(layout: Layout, sheet: Sheet, notation: Notation) -> FileArms:
     for batch in sheet.batches():
         rows = []
         for row in batch:
-            if not sheet.upright and all(is_gap(row.cells[c]) for c in (reward, *layout.out_of)):
+            if not sheet.turned_from and all(
+                is_gap(row.cells[c]) for c in (reward, *layout.out_of)
+            ):
                 empty.append(row.line)
             else:
                 rows.append(row)

@@ -61,7 +61,7 @@ class Sheet:
         """Whether the sample is the whole file."""
         self.total: Row | None = None
         """A last row that sums up the others. In a long file, `batches` finds it."""
-        self.upright: Sheet | None = None
+        self.turned_from: Sheet | None = None
         """The sheet that this one was turned from."""
         self.most_rows: int | None = None
         """Where `batches` stops, if not at the end."""
@@ -87,7 +87,7 @@ class Sheet:
     def turned(self, titles: int, arms: Sequence[int]) -> Self:
         """A short sheet on its side: the column `titles` is its header, and `arms` its rows."""
         turned = copy.copy(self)
-        turned.upright, turned.header = self, ["", *self.first(titles)]
+        turned.turned_from, turned.header = self, ["", *self.first(titles)]
         turned.sample = [Row(c, [self.title(c) or str(c + 1), *self.first(c)]) for c in arms]
         turned.sample = turned._without_total(turned.sample)
         turned.width = len(turned.header)
@@ -136,8 +136,8 @@ class Sheet:
         return values
 
     def fault(self, row: Row, column: int, what: ValueError) -> InputError:
-        if self.upright:
-            return self.upright.fault(self.upright.sample[column - 1], row.line, what)
+        if self.turned_from:
+            return self.turned_from.fault(self.turned_from.sample[column - 1], row.line, what)
         name = f"{column + 1} ({self.title(column)[:40]})" if self.title(column) else column + 1
         return InputError("data_at", line=row.line, column=name, what=what)
 

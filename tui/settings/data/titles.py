@@ -37,7 +37,7 @@ _MEAN = re.compile(r"mean|average|avg|rate|ctr|均值|平均|率")
 _ID = re.compile(r"(?i:(^|[ _.-]|user)id)$|[a-z]I[dD]$|编号|序号|学号")
 
 
-def holds(title: str) -> Holds:
+def meaning(title: str) -> Holds:
     title = folded(title)
     return next((kind for kind, words in _WORDS.items() if re.search(words, title)), Holds.UNKNOWN)
 
@@ -48,10 +48,10 @@ def is_arm(title: str) -> bool:
 
 
 def is_mean(title: str) -> bool:
-    """Apart from `holds`, because `average order` is a mean though it has a word for successes."""
+    """Apart from `meaning`, because `average order` is a mean, though orders are successes."""
     return bool(_MEAN.search(folded(title)))
 
 
 def is_id(title: str) -> bool:
-    """Apart from `holds`, because after pandas' groupby `user_id` heads a count of users."""
+    """Apart from `meaning`, because after pandas' groupby `user_id` heads a count of users."""
     return bool(_ID.search(title))

@@ -17,9 +17,9 @@ _MOST_LISTED = 6
 def how_read(file: str, arms: FileArms) -> str:
     """Which columns and rows were used and which were left out. It gives no mean away."""
     layout, sheet = arms.layout, arms.layout.sheet
-    upright = sheet.upright or sheet
+    upright = sheet.turned_from or sheet
     lines = _lines(upright.sample[0].line, upright.last_line)
-    form = "sideways" if sheet.upright else arms.shape
+    form = "sideways" if sheet.turned_from else arms.shape
     used = [*layout.rewards, *layout.out_of]
     said = [
         tr(
@@ -33,7 +33,7 @@ def how_read(file: str, arms: FileArms) -> str:
     if arms.recorded and arms.recorded.contextual:
         said.append(tr("data.features", features=len(arms.recorded.feature_names)))
     if layout.names is not None:
-        source = tr("data.the_header") if sheet.upright else _columns(sheet, [layout.names])
+        source = tr("data.the_header") if sheet.turned_from else _columns(sheet, [layout.names])
         said.append(tr("data.arms_from", column=source, names=_some(arms.names)))
     if in_percent := [column for column in used if sheet.in_percent(column)]:
         said.append(tr("data.in_percent", columns=_columns(sheet, in_percent)))
@@ -49,7 +49,7 @@ def _left_out(arms: FileArms) -> list[str]:
     used = {layout.names, *layout.rewards, *layout.out_of}
     unused = [column for column in sheet.columns if column not in used]
     parts = [_columns(sheet, unused)] if unused else []
-    if upright := sheet.upright:
+    if upright := sheet.turned_from:
         read = {row.line for row in sheet.sample} | {Columns(upright).words[0]}
         others = [column for column in upright.columns if column not in read]
         parts += [_columns(upright, others)] if others else []
@@ -108,7 +108,7 @@ def _columns(sheet: Sheet, chosen: Sequence[int], separator: str = "") -> str:
     """Such as `columns “a”, “b”` or `column 3`. In a turned sheet they are rows."""
     titles = [title(sheet, column) for column in chosen]
     names = [f"“{text}”" if text else str(c + 1) for c, text in zip(chosen, titles, strict=True)]
-    kind = ("row" if sheet.upright else "column") + ("s" if len(names) > 1 else "")
+    kind = ("row" if sheet.turned_from else "column") + ("s" if len(names) > 1 else "")
     return tr(f"data.{kind}", names=separator.join(names) if separator else _some(names))
 
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from tui.language import shell
 from tui.language.errors import describe
 from tui.language.i18n import InputError, sentences, tr
 from tui.language.plain import inert
@@ -46,10 +45,7 @@ class DataFile:
 
     def doubt(self) -> str:
         """A warning that gives the flags of the rival readings, if there are any."""
-        advice = [
-            tr(f"data.if_{way}", flags=inert(shell.join(flags)))
-            for way, flags in self.rivals.items()
-        ]
+        advice = [tr(f"data.if_{way}", flags=flags) for way, flags in self.rivals.items()]
         return sentences([tr("data.rivals", file=self.name), *advice]) if advice else ""
 
 

@@ -20,7 +20,7 @@ from tui.settings.data.sheet import Sheet
 _MOST_OFFERED, _MOST_TRIED = 4, 8
 
 
-Rivals = dict[str, list[str]]
+Rivals = dict[str, str]
 """The flags of readings that the cells allow as well as the one taken, by the way each differs."""
 
 
@@ -142,7 +142,7 @@ def _question(sheet: Sheet, given: Reading, choices: list[Reading]) -> tuple[str
     lines.append(tr("data.choose"))
     for flags, arms in offers.values():
         about = tr(f"data.offer_{arms.shape}", arms=len(arms.means), worked=words.worked_arm(arms))
-        lines += [f"    {inert(shell.join(_to_paste(flags, arms)))}", f"        {about}"]
+        lines += [f"    {_to_paste(flags, arms)}", f"        {about}"]
     if not given.label:
         lines.append(tr("data.other_flags"))
     if rows := max(arms.layout.sheet.most_rows or 0 for _, arms in offers.values()):
@@ -150,6 +150,7 @@ def _question(sheet: Sheet, given: Reading, choices: list[Reading]) -> tuple[str
     return tuple(lines)
 
 
-def _to_paste(reading: Reading, arms: FileArms) -> list[str]:
+def _to_paste(reading: Reading, arms: FileArms) -> str:
     needs_gaussian = not arms.recorded and not all(0 <= mean <= 1 for mean in arms.means)
-    return reading.flags() + (["--rewards", "gaussian"] if needs_gaussian else [])
+    flags = reading.flags() + (["--rewards", "gaussian"] if needs_gaussian else [])
+    return inert(shell.join(flags))

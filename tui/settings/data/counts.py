@@ -16,7 +16,7 @@ _MOST_COLUMNS = 24
 
 
 class Titled(IntEnum):
-    """Which of a summary's counts its titles name, or the flags."""
+    """Which of a summary's counts are named by a title or a flag."""
 
     NEITHER = 0
     TRIALS = 1
@@ -40,11 +40,10 @@ class Summary(NamedTuple):
 
 
 def upright(columns: Columns, given: Reading, names: int | None) -> list[Summary]:
-    """The summaries with an arm in each row that both titles name, or that all the cells fit."""
+    """The summaries with an arm in each row. Their titles name both counts, or all rows fit."""
     sheet, among = columns.sheet, columns.besides(names)[:_MOST_COLUMNS]
-    if (
-        given.columns and not sheet.turned_from
-    ):  # Only a sideways summary has a column for each arm.
+    # Only a sideways summary has a column for each arm.
+    if given.columns and not sheet.turned_from:
         return []
     if given.reward and given.out_of:
         reward, trials = columns.find(given.reward), columns.find_all(given.out_of, "+")
@@ -62,9 +61,8 @@ def upright(columns: Columns, given: Reading, names: int | None) -> list[Summary
         is_plain = len(among) == 2 and len(out_of) == 1 and (bool(titled) or out_of[0] < won)
         if titled == Titled.BOTH or (fit == 1 and not _are_outcomes(columns, layout)):
             found.append(Summary(layout, titled, fit, is_plain))
-    return [
-        one for one in found if columns.holds(one.layout.rewards[0]) == Holds.SUCCESSES
-    ] or found
+    of_successes = [one for one in found if columns.holds(one.layout.rewards[0]) == Holds.SUCCESSES]
+    return of_successes or found
 
 
 def sideways(columns: Columns, given: Reading) -> list[Summary]:

@@ -116,9 +116,8 @@ def _summary(layout: Layout, sheet: Sheet, notation: Notation) -> FileArms:
     for batch in sheet.batches():
         rows = []
         for row in batch:
-            if not sheet.turned_from and all(
-                is_gap(row.cells[c]) for c in (reward, *layout.out_of)
-            ):
+            is_empty = all(is_gap(row.cells[column]) for column in (reward, *layout.out_of))
+            if is_empty and not sheet.turned_from:
                 empty.append(row.line)
             else:
                 rows.append(row)
